@@ -1,0 +1,1 @@
+"""Is this voice clone good enough, before you pay for training?"""

@@ -1,0 +1,1 @@
+"""The ruler and its statistics, on the standard library alone."""

@@ -1,0 +1,125 @@
+"""From two ratios and two thresholds to a quadrant and a next step."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from voicecheck.core.candidate import AxisMean, Candidate
+from voicecheck.core.ruler import Axis, Baseline, Baselines, Thresholds, passes
+from voicecheck.core.wording import count, listed, sentence
+
+PROVISIONAL = "provisional"
+TOO_CLOSE = "too close to call"
+_MOST_WORTH_ADDING = 200
+
+
+class Verdict(StrEnum):
+    READY = "ready"
+    ACCENT_LEAKAGE = "accent_leakage"
+    NOT_YOUR_VOICE = "not_your_voice"
+    NEITHER = "neither"
+    NOT_MEASURED = "not_measured"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").capitalize()
+
+
+# Keyed by whether voice and pronunciation pass.
+QUADRANTS = {
+    (True, True): Verdict.READY,
+    (True, False): Verdict.ACCENT_LEAKAGE,
+    (False, True): Verdict.NOT_YOUR_VOICE,
+    (False, False): Verdict.NEITHER,
+}
+NEXT_STEPS = {
+    Verdict.READY: "Zero-shot is enough. Confirm by blind listening; do not pay for training.",
+    Verdict.ACCENT_LEAKAGE: (
+        "Try a cross-lingual mode, a reference in your own language, or converting a native "
+        "reading to your voice. Do not train on your own accented English."
+    ),
+    Verdict.NOT_YOUR_VOICE: (
+        "Try a cleaner or longer reference. If that fails, training or voice conversion is worth "
+        "pricing."
+    ),
+    Verdict.NEITHER: "Check the reference and its transcript, then try another system.",
+}
+
+
+def quadrant(ratios: Mapping[Axis, float | None], thresholds: Thresholds) -> Verdict:
+    voice, pronunciation = ratios[Axis.VOICE], ratios[Axis.PRONUNCIATION]
+    if voice is None or pronunciation is None:
+        return Verdict.NOT_MEASURED
+    return QUADRANTS[
+        passes(voice, thresholds[Axis.VOICE]), passes(pronunciation, thresholds[Axis.PRONUNCIATION])
+    ]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    candidate: Candidate
+    verdict: Verdict
+    labels: tuple[str, ...]
+    confident: bool
+    next_step: str
+    to_settle: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        misspoken = len(self.candidate.misspoken)
+        remarks = [*self.labels, *([f"{misspoken} misspoken"] if misspoken else [])]
+        return self.verdict.label + (f" ({', '.join(remarks)})" if remarks else "")
+
+
+def judge(candidate: Candidate, baselines: Baselines, thresholds: Thresholds) -> Judgement:
+    axes = candidate.axes
+    verdict = quadrant({axis: mean.ratio for axis, mean in axes.items()}, thresholds)
+    if verdict is Verdict.NOT_MEASURED:
+        return Judgement(candidate, verdict, (), False, _what_is_missing(candidate), ())
+    labels, to_settle = [], []
+    if any(mean.interval is None for mean in axes.values()):
+        labels.append(PROVISIONAL)
+        to_settle.append("Add clones of at least three sentences to get an interval.")
+    close = [a for a, m in axes.items() if m.interval and m.interval.crosses(thresholds[a])]
+    if close:
+        labels.append(TOO_CLOSE)
+        to_settle += [_how_to_settle(a, axes[a], baselines[a], thresholds[a]) for a in close]
+    step = NEXT_STEPS[verdict]
+    unreliable = verdict is Verdict.READY and bool(candidate.misspoken)
+    if unreliable:
+        files = listed([clip.file.rpartition("/")[2] for clip in candidate.misspoken])
+        step += f" First check {count(len(candidate.misspoken), 'misspoken clip')}: {files}."
+    confident = not labels and not unreliable
+    return Judgement(candidate, verdict, tuple(labels), confident, step, tuple(to_settle))
+
+
+def _what_is_missing(candidate: Candidate) -> str:
+    axes_by_reason: dict[str, list[str]] = {}
+    for axis, mean in candidate.axes.items():
+        if mean.reason:
+            axes_by_reason.setdefault(mean.reason, []).append(axis)
+    return " ".join(
+        sentence(f"{listed(axes)} not measured: {reason}")
+        for reason, axes in axes_by_reason.items()
+    )
+
+
+def _how_to_settle(axis: Axis, mean: AxisMean, baseline: Baseline, threshold: float) -> str:
+    """Variance falls with the number of sentences, so solve for a margin that just clears."""
+    assert mean.interval and baseline.ceiling
+    interval = mean.interval
+    wanted = max(((interval.centre - threshold) / interval.margin) ** 2, 1e-6)
+    parts = {
+        "cloned sentence": (1 - interval.baseline_share, len(mean.by_sentence)),
+        "take": (interval.baseline_share, len(baseline.ceiling.values)),
+    }
+    plans = [{noun: have * (1 / wanted - 1) for noun, (share, have) in parts.items() if share}]
+    for noun, (share, have) in parts.items():
+        if (room := wanted - (1 - share)) > 0:
+            plans.append({noun: have * (share / room - 1)})
+    plan = min(plans, key=lambda more: sum(more.values()))
+    if sum(plan.values()) > _MOST_WORTH_ADDING:
+        return sentence(f"{axis} sits on the threshold, so more clips will not settle it: listen")
+    more = listed([count(max(1, math.ceil(n)), f"more {noun}") for noun, n in plan.items()])
+    return f"About {more} should settle {axis}."
