@@ -1,0 +1,1 @@
+"""Clips, and the devices that record and play them."""

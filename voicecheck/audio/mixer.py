@@ -1,0 +1,109 @@
+"""What the speaker plays next. Every start, stop and switch is a short fade, so none clicks."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from voicecheck.audio.clip import Floats
+from voicecheck.audio.sound import RATE, Sound
+
+_FADE = round(0.008 * RATE)
+_BETWEEN_CUES = round(0.3 * RATE)
+_BETWEEN_LOOPS = round(0.15 * RATE)
+
+
+@dataclass(frozen=True, eq=False)
+class Cue:
+    tag: object  # Whatever tells the caller which this is.
+    sound: Sound
+    gain: float
+    start: float = 0.0
+    end: float | None = None
+    loop_from: float | None = None
+
+
+class _Voice:
+    def __init__(self, cue: Cue, start: float, delay: int = 0) -> None:
+        self.cue, self._length = cue, len(cue.sound.clip.samples)
+        self._end = self._length if cue.end is None else min(self._length, round(cue.end * RATE))
+        self._first = min(round(start * RATE), self._end)
+        self.at = self._first - delay
+        self._stop_at: int | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.at >= min(self._end, self._end if self._stop_at is None else self._stop_at)
+
+    @property
+    def seconds(self) -> float:
+        return max(self.at, self._first) / RATE
+
+    def fade_out(self) -> None:
+        self._stop_at = self.at + _FADE
+
+    def add_to(self, block: Floats) -> None:
+        begin, end = max(self.at, self._first), min(self.at + len(block), self._end)
+        if begin < end:
+            times = np.arange(begin, end, dtype=np.float32)
+            # A clip's own ending is left whole. Only an ending that we make is faded.
+            cuts = [self._stop_at, self._end if self._end < self._length else None]
+            ramp = times - self._first + 1
+            for cut in filter(None, cuts):
+                ramp = np.minimum(ramp, cut - times)
+            gain = self.cue.gain * np.clip(ramp / _FADE, 0, 1)
+            block[begin - self.at : end - self.at] += self.cue.sound.clip.samples[begin:end] * gain
+        self.at += len(block)
+
+
+class Mixer:
+    """`play` and `now` are for the caller's thread, and `render` for the device's."""
+
+    def __init__(self) -> None:
+        self._orders: deque[Sequence[Cue]] = deque()
+        self._queue: deque[Cue] = deque()
+        self._voice: _Voice | None = None
+        self._fading: list[_Voice] = []
+        self.heard: dict[object, float] = {}  # Seconds played, by tag.
+
+    def play(self, cues: Sequence[Cue]) -> None:
+        """Play these in turn, in place of whatever is playing. With none, stop."""
+        self._orders.append(cues)
+
+    def now(self) -> tuple[Cue, float] | None:
+        if orders := list(self._orders):
+            return (orders[-1][0], orders[-1][0].start) if orders[-1] else None
+        voice = self._voice
+        return (voice.cue, voice.seconds) if voice else None
+
+    def render(self, frames: int) -> Floats:
+        while self._orders:
+            self._obey(self._orders[0])
+            self._orders.popleft()  # Only now, so that `now` never sees a gap between the two.
+        block = np.zeros(frames, np.float32)
+        for fading in self._fading:
+            fading.add_to(block)
+        self._fading = [fading for fading in self._fading if not fading.ended]
+        if voice := self._voice:
+            before = voice.seconds
+            voice.add_to(block)
+            self.heard[voice.cue.tag] = self.heard.get(voice.cue.tag, 0.0) + voice.seconds - before
+            if voice.ended:
+                self._voice = self._after(voice.cue)
+        return block
+
+    def _obey(self, cues: Sequence[Cue]) -> None:
+        if self._voice:
+            self._voice.fade_out()
+            self._fading.append(self._voice)
+        self._queue = deque(cues[1:])
+        self._voice = _Voice(cues[0], cues[0].start) if cues else None
+
+    def _after(self, cue: Cue) -> _Voice | None:
+        if cue.loop_from is not None:
+            return _Voice(cue, cue.loop_from, _BETWEEN_LOOPS)
+        if self._queue:
+            following = self._queue.popleft()
+            return _Voice(following, following.start, _BETWEEN_CUES)
+        return None

@@ -1,0 +1,27 @@
+"""The fitted figures that ship with voicecheck. `benchmarks/fit` rebuilds them."""
+
+from functools import cache
+
+import numpy as np
+
+from voicecheck.audio.clip import Floats
+from voicecheck.core.files import digest
+from voicecheck.measure.places import DATA
+
+Figures = dict[str, Floats]
+
+
+@cache
+def load(axis: str) -> Figures:
+    with np.load(DATA / f"{axis}.npz") as stored:
+        return {name: stored[name].astype(np.float32) for name in stored}
+
+
+def version(axis: str) -> str:
+    """Part of a scorer's name, so that refitting can never mix two scales."""
+    return digest(DATA / f"{axis}.npz")[:6]
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled

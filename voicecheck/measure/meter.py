@@ -1,0 +1,194 @@
+"""One clip in, both axes out, through the cache. Takes, models and clones all come this way."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from voicecheck.audio.clip import Clip
+from voicecheck.core import limits
+from voicecheck.core.candidate import NOT_SCORED
+from voicecheck.core.errors import BadAudio, NoSpeech, VoicecheckError, explain
+from voicecheck.core.files import digest
+from voicecheck.core.ruler import Score, Word
+from voicecheck.measure import spoken
+from voicecheck.measure.accent import read_with_accent
+from voicecheck.measure.cache import Cache, Key
+from voicecheck.measure.readings import model_reading
+from voicecheck.measure.scorers import Choice
+from voicecheck.measure.speech import Speech, find_speech
+from voicecheck.measure.voiceprint import Voiceprint, voiceprint
+
+log = logging.getLogger(__name__)
+
+# Raise this when decoding, the speech check or a stored form changes.
+_VERSION = 1
+# Under a second of speech is the cloner's failure only if the sentence could not be that short.
+_WORDS_IN_A_SECOND = 4
+_WARM_UP = "This sentence wakes up the models."
+NO_TEXT = "its sentence text is not known: pair the file with a sentence, or name it by its id"
+
+
+class Role(Enum):
+    TAKE = auto()
+    CLIP = auto()
+    VOICE_ONLY = auto()
+    MODEL_VOICE = auto()
+    LEARNER_VOICE = auto()
+
+
+@dataclass(frozen=True)
+class Request:
+    role: Role
+    identity: str  # The file's digest, or the name of the synthetic voice.
+    text: str | None
+    path: Path | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    voice: Voiceprint | Score  # A score here only ever holds a reason.
+    pronunciation: Score
+
+
+class Meter:
+    def __init__(self, choice: Choice) -> None:
+        # Clips run side by side, so a thread pool inside numpy would only fight them for cores.
+        threadpool_limits(1, "blas")
+        self.cache = Cache()
+        self.voice = choice.voice(self.cache)
+        self.pronunciation = choice.pronunciation(self.cache)
+
+    def stored(self, request: Request) -> Measurement | None:
+        """The measurement if it needs no work, and so no model."""
+        voice, pronunciation = self._stored_voice(request), self._stored_pronunciation(request)
+        return Measurement(voice, pronunciation) if voice and pronunciation else None
+
+    def warm_up(self) -> None:
+        """Load the models now, so that the next clip does not wait for them."""
+        from voicecheck.audio import decode  # noqa: F401
+
+        speech = find_speech(
+            model_reading(_WARM_UP, self.pronunciation.model_voices[0], self.cache)
+        )
+        self.voice.embed(speech)
+        if not self.pronunciation.uploads:
+            self.pronunciation.score(speech, _WARM_UP)
+
+    def would_upload(self, request: Request) -> bool:
+        return self.pronunciation.uploads and self._stored_pronunciation(request) is None
+
+    def measure(self, request: Request, speech: Speech | None = None) -> Measurement:
+        """Never raises: whatever goes wrong becomes this clip's reason."""
+        voice, pronunciation = self._stored_voice(request), self._stored_pronunciation(request)
+        try:
+            heard = speech or self._speech(request)
+        except Exception as error:
+            failure = _failure(error, request.text)
+            if isinstance(error, BadAudio):
+                self.cache.put(self._voice_key(request), {"score": _pack(failure)})
+                self.cache.put(self._pronunciation_key(request), _pack(failure))
+            return Measurement(failure, failure)
+        return Measurement(
+            voice or _attempt(lambda: self._measure_voice(request, heard)),
+            pronunciation or _attempt(lambda: self._measure_pronunciation(request, heard)),
+        )
+
+    def _speech(self, request: Request) -> Speech:
+        if request.path:
+            return find_speech(_decode_unchanged(request.path, request.identity))
+        assert request.text
+        if request.role is Role.LEARNER_VOICE:
+            return find_speech(read_with_accent(request.text, request.identity), at_least=0)
+        return find_speech(model_reading(request.text, request.identity, self.cache), at_least=0)
+
+    def _measure_voice(self, request: Request, speech: Speech) -> Voiceprint:
+        found = voiceprint(speech, self.voice, take=request.role is Role.TAKE)
+        self.cache.put(self._voice_key(request), {"print": found.packed()})
+        return found
+
+    def _measure_pronunciation(self, request: Request, speech: Speech) -> Score:
+        assert request.text
+        voice = request.identity if request.role is Role.MODEL_VOICE else None
+        score = self.pronunciation.score(speech, request.text, model_voice=voice)
+        self.cache.put(self._pronunciation_key(request), _pack(score))
+        return score
+
+    def _stored_voice(self, request: Request) -> Voiceprint | Score | None:
+        if request.path is None:
+            return NOT_SCORED
+        stored = self.cache.get(self._voice_key(request))
+        if stored is None:
+            return None
+        if "print" in stored:
+            return Voiceprint.unpacked(stored["print"])
+        # Whether a clip is misspoken depends on its text, so only pronunciation remembers that.
+        return Score(reason=_unpack(stored["score"]).reason)
+
+    def _stored_pronunciation(self, request: Request) -> Score | None:
+        if request.role is Role.VOICE_ONLY:
+            return NOT_SCORED
+        if stored := self.cache.get(self._pronunciation_key(request)):
+            return _unpack(stored)
+        problem = text_problem(request.text)
+        return Score(reason=problem) if problem else None
+
+    def _voice_key(self, request: Request) -> Key:
+        return _VERSION, self.voice.name, request.identity, request.role is Role.TAKE
+
+    def _pronunciation_key(self, request: Request) -> Key:
+        accented = request.role is Role.LEARNER_VOICE
+        return _VERSION, self.pronunciation.name, request.identity, accented, request.text
+
+
+def text_problem(text: str | None) -> str | None:
+    if text is None:
+        return NO_TEXT
+    if not text:
+        return "its sentence has no text in sentences.csv"
+    if len(text) > limits.SENTENCE_CHARACTERS:
+        return f"its sentence is over the limit of {limits.SENTENCE_CHARACTERS:,} characters"
+    if not spoken.is_english_script(text):
+        return "its sentence is not written as English words"
+    return None
+
+
+def _decode_unchanged(path: Path, identity: str) -> Clip:
+    """A file that changes meanwhile must not be cached under the digest of its old content."""
+    from voicecheck.audio.decode import decode
+
+    try:
+        return decode(path)
+    finally:
+        if digest(path) != identity:
+            raise VoicecheckError("the file is still being written")
+
+
+def _attempt(measure: Callable[[], Any]) -> Any:
+    try:
+        return measure()
+    except Exception as error:
+        return _failure(error, None)
+
+
+def _failure(error: Exception, text: str | None) -> Score:
+    log.debug("A clip could not be measured", exc_info=error)
+    too_little = isinstance(error, NoSpeech) and (
+        not error.seconds or len((text or "").split()) > _WORDS_IN_A_SECOND
+    )
+    return Score(reason=explain(error), misspoken=too_little)
+
+
+def _pack(score: Score) -> list[Any]:
+    words = [[*word[:-1], word.deviation.hex()] for word in score.words]
+    return [score.raw, score.reason, score.misspoken, words]
+
+
+def _unpack(packed: list[Any]) -> Score:
+    raw, reason, misspoken, words = packed
+    unpacked = (Word._make([*word[:-1], bytes.fromhex(word[-1])]) for word in words)
+    return Score(raw, reason, misspoken, tuple(unpacked))

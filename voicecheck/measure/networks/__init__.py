@@ -1,0 +1,1 @@
+"""The pretrained models, all run by ONNX Runtime."""
