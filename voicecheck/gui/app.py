@@ -1,0 +1,54 @@
+"""Starting and ending the window."""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+from typing import NoReturn
+
+from voicecheck.core.errors import explain
+from voicecheck.gui.process import WorkerProcess
+
+
+def run(root: Path | None, page: str | None) -> NoReturn:
+    worker = WorkerProcess()  # First, so that it starts up while Qt loads.
+    from PySide6.QtCore import QSettings, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from voicecheck.gui import theme
+    from voicecheck.gui.backend import Backend
+    from voicecheck.gui.model import StudyModel
+    from voicecheck.gui.window import Window
+
+    # Audio callbacks and the UI share the interpreter, and neither may wait 5 ms for the other.
+    sys.setswitchinterval(0.001)
+    app = QApplication(["voicecheck"])
+    theme.follow_system(app)
+    model = StudyModel(Backend(worker), QSettings("voicecheck", "voicecheck"))
+    window = Window(model)
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        traceback.print_exception(kind, error, trace)
+        model.warn(explain(error))
+
+    sys.excepthook = report
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: QTimer.singleShot(0, app.quit))
+    # Python handles signals only while it runs, so it is woken now and then.
+    heartbeat = QTimer(interval=250)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    if study := root or next(iter(model.recent()), None):
+        window.open_study(study, page)
+    window.show()
+    gc.freeze()  # Collections then skip the libraries, and stay short enough to go unseen.
+    status = app.exec()
+    window.close()
+    sys.stdout.flush()
+    # All is saved by now. A normal exit would ask PortAudio to close, which a dead device blocks.
+    os._exit(status)

@@ -1,0 +1,100 @@
+"""Calls to the worker process, answered on the UI thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from voicecheck.core.work import Progress
+from voicecheck.gui.process import WorkerProcess
+
+CRASHED = "the scoring process stopped unexpectedly"
+
+
+@dataclass(frozen=True)
+class _Call:
+    done: Callable[[Any], object] | None
+    failed: Callable[[str], object] | None
+    progress: Callable[[Progress], object] | None
+
+
+class Backend(QObject):
+    updated = Signal(object)
+    logged = Signal(str)
+    crashed = Signal()
+    _arrived = Signal(object)
+
+    def __init__(self, process: WorkerProcess | None = None) -> None:
+        super().__init__()
+        self._ids = count(1)
+        self._calls: dict[int, _Call] = {}
+        self._watching = 0
+        self._closed = False
+        self._arrived.connect(self._dispatch, Qt.ConnectionType.QueuedConnection)
+        self._process: WorkerProcess | None = None
+        if process:
+            self._adopt(process)
+
+    @property
+    def process(self) -> WorkerProcess:
+        """Started when first needed, and again after a crash."""
+        return self._process or self._adopt(WorkerProcess())
+
+    def watch(self, study: object, choice: object) -> None:
+        self._watching = next(self._ids)
+        self.process.send(self._watching, "watch", study, choice)
+
+    def live(self, method: str, *arguments: object) -> None:
+        if self._watching:
+            self.process.send(0, "live", method, *arguments)
+
+    def call(
+        self,
+        job: str,
+        *arguments: object,
+        done: Callable[[Any], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> int:
+        """Run a method of `worker.Jobs`. Returns an id to cancel it by."""
+        call = next(self._ids)
+        if not self._closed:
+            self._calls[call] = _Call(done, failed, progress)
+            self.process.send(call, job, *arguments)
+        return call
+
+    def cancel(self, call: int) -> None:
+        self.process.send(call, "cancel")
+
+    def close(self) -> None:
+        self._closed, self._watching = True, 0
+        if self._process:
+            self._process.close()
+
+    def _adopt(self, process: WorkerProcess) -> WorkerProcess:
+        self._process = process
+        process.listen(self._arrived.emit)
+        return process
+
+    def _dispatch(self, message: tuple[int, str, Any] | None) -> None:
+        if self._closed:
+            return
+        if message is None:
+            self.process.close()
+            self._process, self._watching = None, 0
+            for lost in list(self._calls):
+                self._dispatch((lost, "failed", CRASHED))
+            self.crashed.emit()
+            return
+        call, kind, value = message
+        if kind == "log":
+            self.logged.emit(value)
+        elif kind == "update":
+            if call == self._watching:  # Otherwise it is about a study that has since been left.
+                self.updated.emit(value)
+        else:
+            waiting = self._calls[call] if kind == "progress" else self._calls.pop(call)
+            if callback := getattr(waiting, kind):
+                callback(value)

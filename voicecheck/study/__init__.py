@@ -1,0 +1,1 @@
+"""A study folder, and everything that is done with one."""

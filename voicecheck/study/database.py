@@ -1,0 +1,150 @@
+"""study.db: what cannot be worked out again from the audio.
+
+Each call opens its own short connection, so a window and a command can share a study.
+"""
+
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from voicecheck.core.errors import VoicecheckError
+from voicecheck.core.numbers import as_number
+from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Thresholds
+
+FORMAT = 1
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS thresholds (axis TEXT PRIMARY KEY, value REAL NOT NULL);
+CREATE TABLE IF NOT EXISTS candidates (
+    name TEXT PRIMARY KEY, settings TEXT NOT NULL, notes TEXT NOT NULL, cost TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS history (id INTEGER PRIMARY KEY, at TEXT NOT NULL, result TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS sittings (
+    id INTEGER PRIMARY KEY, at TEXT NOT NULL, listener TEXT NOT NULL, kind TEXT NOT NULL,
+    question TEXT, candidates TEXT NOT NULL, plan TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS votes (
+    sitting INTEGER NOT NULL REFERENCES sittings, trial INTEGER NOT NULL, at TEXT NOT NULL,
+    choice TEXT NOT NULL, audio_a TEXT NOT NULL, audio_b TEXT NOT NULL,
+    PRIMARY KEY (sitting, trial));
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Damaged(VoicecheckError):
+    pass
+
+
+@dataclass(frozen=True)
+class Details:
+    """What the user, or `generate`, has noted about a candidate."""
+
+    settings: Mapping[str, str] = field(default_factory=dict)
+    notes: str = ""
+    cost: str = ""
+
+    @property
+    def settings_text(self) -> str:
+        return ", ".join(f"{k}={v}" if v else k for k, v in self.settings.items())
+
+    def __str__(self) -> str:
+        parts = self.settings_text, self.notes, self.cost and f"cost: {self.cost}"
+        return "; ".join(filter(None, parts))
+
+
+def parse_settings(text: str) -> dict[str, str]:
+    """The reverse of `Details.settings_text`."""
+    parts = (part.partition("=") for part in re.split(r",\s*(?=[^,=]+=)", text))
+    return {name.strip(): value.strip() for name, _, value in parts if name.strip()}
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+def is_writable(path: Path) -> bool:
+    """The mode counts too: root may write anywhere, but a read-only study is meant to stay so."""
+    return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._unusable = False
+
+    @property
+    def writable(self) -> bool:
+        paths = [self.path.parent, *([self.path] if self.path.exists() else [])]
+        return all(map(is_writable, paths)) and not self._unusable
+
+    def check(self) -> str | None:
+        """Refuse a newer format, and set a damaged file aside. Returns what to tell the user."""
+        try:
+            if self.read("PRAGMA quick_check(1)") == [("ok",)]:
+                return None
+        except Damaged:
+            pass
+        lost = "Your audio is untouched; thresholds, notes, history and votes"
+        if not self.writable:
+            self._unusable = True
+            return f"{self.path} is damaged. {lost} are not shown."
+        stamp = datetime.now().strftime("%Y%m%d-%H%M%S-%f")
+        aside = self.path.rename(self.path.with_name(f"study.damaged-{stamp}.db"))
+        return f"study.db was damaged and is kept as {aside.name}. {lost} start afresh."
+
+    def read(self, query: str, *values: object) -> list[Any]:
+        with self._connect(writing=False) as db:
+            return db.execute(query, values).fetchall()
+
+    def write(self, statement: str, *values: object) -> int:
+        """Returns the id of the row inserted, if one was."""
+        if self.path.parent.is_dir() and not self.writable:
+            raise VoicecheckError(f"the study is read-only, so {self.path.name} was not changed")
+        with self._connect(writing=True) as db:
+            return db.execute(statement, values).lastrowid or 0
+
+    @contextmanager
+    def _connect(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
+        absent = self._unusable or not (self.path.exists() and self.path.stat().st_size)
+        try:
+            target = ":memory:" if absent and not writing else self.path
+            with closing(sqlite3.connect(target, timeout=10, isolation_level=None)) as db:
+                (version,) = db.execute("PRAGMA user_version").fetchone()
+                if version > FORMAT:
+                    raise VoicecheckError(
+                        f"{self.path.parent} has study format {version}, and this voicecheck "
+                        f"reads up to {FORMAT}; update voicecheck to open it"
+                    )
+                if version < FORMAT:
+                    db.executescript(_SCHEMA)
+                yield db
+        except sqlite3.Error as error:
+            if not self.path.parent.is_dir():
+                raise VoicecheckError(f"{self.path.parent} has been moved or deleted") from error
+            damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+            raise (Damaged if damaged else VoicecheckError)(f"{self.path}: {error}") from error
+
+    def thresholds(self) -> Thresholds:
+        stored = {axis: as_number(value) for axis, value in self.read("SELECT * FROM thresholds")}
+        return {
+            axis: default if (value := stored.get(axis)) is None else value
+            for axis, default in DEFAULT_THRESHOLDS.items()
+        }
+
+    def set_threshold(self, axis: Axis, value: float) -> None:
+        self.write("REPLACE INTO thresholds VALUES (?, ?)", axis.value, value)
+
+    def details(self) -> dict[str, Details]:
+        rows = self.read("SELECT name, settings, notes, cost FROM candidates")
+        return {name: Details(json.loads(settings), *rest) for name, settings, *rest in rows}
+
+    def set_details(self, name: str, details: Details) -> None:
+        row = name, json.dumps(details.settings), details.notes, details.cost
+        self.write("REPLACE INTO candidates VALUES (?, ?, ?, ?)", *row)

@@ -1,0 +1,87 @@
+"""Changes to a study's files, and the accounts of them that the user gets."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from voicecheck.core.errors import VoicecheckError
+from voicecheck.core.files import write_bytes
+from voicecheck.core.wording import count
+from voicecheck.study.folder import Study, free_path
+
+
+@dataclass(frozen=True)
+class Change:
+    description: str
+    added: tuple[Path, ...] = ()
+    moved: tuple[tuple[Path, Path], ...] = ()  # From, to.
+
+    def undo(self, study: Study) -> None:
+        study.check_writable()
+        for path in self.added:
+            if path.exists():
+                study.trash(path)
+        for origin, now in reversed(self.moved):
+            origin.parent.mkdir(parents=True, exist_ok=True)
+            taken = origin.exists()
+            now.rename(free_path(origin.parent, origin.stem, origin.suffix) if taken else origin)
+
+
+@dataclass(frozen=True)
+class Doubt:
+    file: str  # In the study.
+    reason: str
+    nearest: str | None = None
+
+
+@dataclass
+class Imported:
+    added: list[str] = field(default_factory=list)
+    groups: set[str] = field(default_factory=set)
+    already_there: int = 0
+    beside_older: int = 0
+    replaced: int = 0
+    doubts: list[Doubt] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        into = f" to {count(len(self.groups), 'candidate')}" if self.groups else ""
+        remarks = {
+            "already there": self.already_there,
+            "kept beside an older clip of the same sentence": self.beside_older,
+            "older moved to .trash": self.replaced,
+            "not paired with a sentence": len(self.doubts),
+        }
+        extras = "".join(f"; {number} {what}" for what, number in remarks.items() if number)
+        return " ".join([f"Added {count(len(self.added), 'file')}{into}{extras}.", *self.refused])
+
+
+def delete(study: Study, files: list[str], description: str) -> Change:
+    paths = [_inside(study, file) for file in files]
+    return Change(description, moved=tuple((path, study.trash(path)) for path in paths))
+
+
+def pair(study: Study, file: str, sentence: str | None, text: str = "") -> Change:
+    """Name a file after its sentence: the one with this id, or else with this text."""
+    study.check_writable()
+    path = _inside(study, file)
+    sentence = sentence or study.add_sentence(text)
+    if sentence not in study.sentences():
+        raise VoicecheckError(f"the study has no sentence with the id “{sentence}”")
+    target = path.rename(free_path(path.parent, sentence, path.suffix))
+    return Change(f"Paired {path.name} with {sentence}", moved=((path, target),))
+
+
+def set_transcript(study: Study, target: str, text: str) -> None:
+    """`target` is a reference's place in the study, without its extension."""
+    study.check_writable()
+    part, _, name = target.partition("/")
+    write_bytes(study.folder(part, f"{name}.txt"), f"{' '.join(text.split())}\n".encode())
+
+
+def _inside(study: Study, file: str) -> Path:
+    path = study.root / file
+    if ".." in path.parts[len(study.root.parts) :] or not path.is_relative_to(study.root):
+        raise VoicecheckError(f"{file} is not inside the study")
+    if not path.is_file():
+        raise VoicecheckError(f"the study has no file {file}")
+    return path
