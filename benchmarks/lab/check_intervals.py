@@ -5,7 +5,7 @@ import numpy as np
 from lab.tools import share
 from voicecheck.core.candidate import ClipScores, summarise
 from voicecheck.core.ruler import Axis, Baseline, Level, Score
-from voicecheck.measure.scorers import Cohort
+from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.voiceprint import Voiceprint
 from voicecheck.study.voice_ruler import VoiceRuler
 
@@ -49,7 +49,7 @@ def voice(random, sentences):
         return Voiceprint(embedding, random.random(40), embedding[None])
 
     takes = {f"take {i}": heard(user) for i in range(sentences)}
-    ruler = VoiceRuler(_Scorer(), Cohort(stranger[None], 1, "", 100), takes, [], [])
+    ruler = VoiceRuler(_Scorer(), Cohort(stranger[None, None], 1, ""), takes, [], [])
     clone = stranger + TRUE_RATIO * (user - stranger)
     return holds({f"s{i}": ruler.score(heard(clone)) for i in range(sentences)}, ruler.baseline)
 

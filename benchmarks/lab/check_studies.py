@@ -3,10 +3,11 @@
 import json
 from statistics import fmean
 
-from lab.tools import each, share
+from lab.tools import each, share, speech_or_none
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline, Level
 from voicecheck.core.verdict import quadrant
+from voicecheck.measure.identify import identify
 from voicecheck.study.folder import CLONES, TAKES, Study
 from voicecheck.study.scoring import score_study
 
@@ -53,6 +54,29 @@ def distinct_clips(folder, wanted):
             if wanted(entry.group):
                 found[entry.path.read_bytes()] = entry.path, contents.sentences[entry.sentence]
     return list(found.values())
+
+
+def pairing(folder, meter):
+    """Import's choice among a study's sentences, with the right one there and with it left out."""
+    clips = distinct_clips(folder, lambda name: name.endswith(("-accent", "learner", "native")))
+    texts = {text: text for _, text in clips}
+
+    def pair(clip):
+        speech, text = speech_or_none(decode(clip[0])), clip[1]
+        rest = {other: other for other in texts if other != text}
+        found, absent = (identify(speech, among, meter.pronunciation) for among in (texts, rest))
+        return (
+            found.sure and found.nearest == text,
+            found.sure and found.nearest != text,
+            absent.sure,
+        )
+
+    right, wrong, invented = zip(*each(pair, clips, "Pairing"), strict=True)
+    return {
+        "Import pairs a clip by what it says": share(right),
+        "  with the wrong sentence": share(wrong),
+        "  with another, when its own is not in the study": share(invented),
+    }
 
 
 def accents(folder, method):

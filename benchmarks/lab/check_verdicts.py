@@ -1,46 +1,85 @@
-"""Whole verdicts for held-out adults, through the code that the window uses.
+"""Whole verdicts for held-out adult learners, through the code that the window uses.
 
-Nobody here has a clone, so real people stand in: the user's own later readings from another
-room, and strangers of the same sex from the user's room. A learner's `ready` cannot be made.
+Nobody here has a clone, so others stand in, and a `ready` answer cannot be made.
 """
 
 import tempfile
+from functools import cache
 from pathlib import Path
+
+import numpy as np
+from piper import PiperVoice, SynthesisConfig
 
 from lab import other_rooms
 from lab.check_voice import CLEAN, in_room
 from lab.tools import by_speaker, share
+from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.core.verdict import QUADRANTS
+from voicecheck.core.verdict import Verdict
+from voicecheck.measure.networks import piper
+from voicecheck.measure.networks.runtime import hub_file
 from voicecheck.study.folder import Study
 from voicecheck.study.scoring import score_study
 
 CLIPS = 5
+BRITISH_VOICE = "en/en_GB/cori/high/en_GB-cori-high.onnx"
+EXPECTED = {
+    "own later readings, from another room": Verdict.ACCENT_LEAKAGE,
+    "another learner, in the user's room": Verdict.NEITHER,
+    "a British synthetic voice, in the user's room": Verdict.NOT_YOUR_VOICE,
+}
+# LibriSpeech's test-other readers, whose first languages are not recorded: no known answer.
+READER = "an audiobook reader"
+
+
+@cache
+def british_voice():
+    return PiperVoice.load(*(hub_file(piper.REPOSITORY, BRITISH_VOICE + e) for e in ("", ".json")))
+
+
+def british(utterance):
+    steady = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0)
+    (chunk,) = british_voice().synthesize(utterance.text + ".", steady)
+    return Clip(np.asarray(chunk.audio_float_array), chunk.sample_rate)
+
+
+def real(utterance):
+    return decode(utterance.path)
+
+
+def judge(files, meter):
+    """`files` maps a folder of the study to (utterances, how each sounds, room)."""
+    with tempfile.TemporaryDirectory() as root:
+        for folder, (utterances, sound, room) in files.items():
+            for u in utterances:
+                in_room(sound(u), room).save(Path(root, folder, f"{u.path.stem}.flac"))
+        study = Study.open(Path(root))
+        study.set_sentences({u.path.stem: u.text for own, *_ in files.values() for u in own})
+        return score_study(study, meter).judgements
 
 
 def check(utterances, meter):
     people = list(by_speaker(u for u in utterances if u.adult).values())
+    learners, readers = ([p for p in people if p[0].learner == kind] for kind in (True, False))
     rooms = list(other_rooms.ROOMS)
-    outcomes = []
-    for number, user in enumerate(people):
+    verdicts = []
+    for number, user in enumerate(learners):
         mine, elsewhere = (CLEAN, rooms[number // 2 % len(rooms)])[:: 1 if number % 2 else -1]
-        strangers = [p for p in people[number + 1 :] + people[:number] if p[0].sex == user[0].sex]
-        clones = {"own": (user, elsewhere)}
-        for name, learner in (("learner", True), ("native", False)):
-            clones[name] = next(p for p in strangers if p[0].learner == learner), mine
-        files = {f"takes/{u.path.stem}.flac": (u, mine) for u in user[: len(user) // 2]}
-        for name, (person, room) in clones.items():
-            files |= {f"clones/{name}/{u.path.stem}.flac": (u, room) for u in person[-CLIPS:]}
-        with tempfile.TemporaryDirectory() as folder:
-            for file, (utterance, room) in files.items():
-                in_room(decode(utterance.path), room).save(Path(folder, file))
-            study = Study.open(Path(folder))
-            study.set_sentences({u.path.stem: u.text for u, _ in files.values()})
-            judged = score_study(study, meter).judgements
-        for name, (person, _) in clones.items():
-            expected = QUADRANTS[name == "own", not person[0].learner]
-            outcomes.append((name, judged[name].verdict == expected))
-    figures = {"Verdicts for other speakers and rooms": share(right for _, right in outcomes)}
-    for name in clones:
-        figures[f"  {name}"] = share(right for kind, right in outcomes if kind == name)
-    return figures
+        stranger = next(p for p in learners[number + 1 :] + learners if p[0].sex == user[0].sex)
+        clones = [
+            (user[-CLIPS:], real, elsewhere),
+            (stranger[-CLIPS:], real, mine),
+            (user[:CLIPS], british, mine),
+            (readers[number % len(readers)][-CLIPS:], real, CLEAN),
+        ]
+        files = {f"clones/{n}": c for n, c in zip([*EXPECTED, READER], clones, strict=True)}
+        judged = judge(files | {"takes": (user[:10], real, mine)}, meter)
+        verdicts.append({name: one.verdict for name, one in judged.items()})
+    right = {name: [found[name] is known for found in verdicts] for name, known in EXPECTED.items()}
+    return {
+        "Verdicts for other speakers and rooms": share(np.ravel(list(right.values()))),
+        **{f"  {name}": share(outcomes) for name, outcomes in right.items()},
+        "Audiobook readers pass on pronunciation": share(
+            found[READER] in (Verdict.READY, Verdict.NOT_YOUR_VOICE) for found in verdicts
+        ),
+    }

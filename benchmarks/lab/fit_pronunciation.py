@@ -23,7 +23,8 @@ SIZE, SHRINKAGE = 128, 0.3
 ROOM_RIDGE, ROOM_STEADINESS = 300, 3
 ROOM_SEVERITIES = np.array([-0.02, 0, 0.02, 0.04, 0.07, 0.1, 0.15, 0.3])
 # Calling a heavy accent "another sentence" would hide the very leakage that we look for.
-RIGHT_SENTENCE_WEIGHT = 5
+RIGHT_SENTENCE_BIAS = 2.2
+CONTENT_FREEDOM = 100
 # A word is accented where only this percentage of native words score lower; then far off.
 NATIVE_PERCENTILES = (6, 0.5)
 FOLDS = 5
@@ -160,7 +161,7 @@ def fit_content(examples, fitted):
     def cases(number):
         """In the order of pronunciation.MISSPOKEN."""
         random, e = np.random.default_rng(number), examples[number]
-        other = examples[(number + random.integers(1, 40)) % len(examples)]
+        other = examples[(number + random.integers(1, len(examples))) % len(examples)]
         frames = comparison.project(floats(e.in_room if number % 4 == 0 else e.clean), fitted)
         cut = frames[: int(len(frames) * random.uniform(0.35, 0.65))]
         repeated = np.vstack([frames, frames[int(len(frames) * random.uniform(0, 0.3)) :]])
@@ -170,12 +171,13 @@ def fit_content(examples, fitted):
             for clip, models in ((frames, own), (frames, wrong), (cut, own), (repeated, own))
         ]
 
-    features = np.vstack(each(cases, range(len(examples)), "Making misspoken clips")).astype(float)
-    scale = np.append(features[:, :-1].std(axis=0), 0.1)
-    model = LogisticRegression(
-        C=3, max_iter=5000, fit_intercept=False, class_weight={0: RIGHT_SENTENCE_WEIGHT}
-    )
-    return {"content": model.fit(features / scale, np.tile(range(4), len(examples))).coef_ / scale}
+    features = np.vstack(each(cases, range(len(examples)), "Making misspoken clips"))
+    seen = {"content_range": np.array([features.min(axis=0), features.max(axis=0)])}
+    terms = np.array([comparison.content_terms(row, seen) for row in features], float)
+    model = LogisticRegression(C=CONTENT_FREEDOM, max_iter=5000)
+    model.fit(terms[:, :-1], np.tile(range(4), len(examples)))
+    bias = model.intercept_ + np.array([RIGHT_SENTENCE_BIAS, 0, 0, 0])
+    return seen | {"content": np.column_stack([model.coef_, bias])}
 
 
 def listen(utterances):

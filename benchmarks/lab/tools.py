@@ -2,6 +2,7 @@
 
 import sys
 import time
+from itertools import chain
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -55,5 +56,5 @@ def share(outcomes):
 
 
 def print_table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)

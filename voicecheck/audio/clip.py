@@ -42,13 +42,12 @@ class Clip:
         return levels
 
     def encoded(self, container: str) -> bytes:
-        """As 16-bit WAV, which every tool reads, or 24-bit FLAC, which keeps a quiet take whole."""
+        """As 16-bit WAV or FLAC, which every tool reads."""
         import soundfile
 
         data = io.BytesIO()
-        depth = "PCM_24" if container == "flac" else "PCM_16"
         soundfile.write(
-            data, self.samples / max(self.peak, 1.0), self.rate, depth, format=container
+            data, self.samples / max(self.peak, 1.0), self.rate, "PCM_16", format=container
         )
         return data.getvalue()
 

@@ -7,10 +7,21 @@ import sys
 import traceback
 from pathlib import Path
 from types import TracebackType
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from voicecheck.core.errors import explain
 from voicecheck.gui.process import WorkerProcess
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+
+def prepare(app: "QApplication") -> None:
+    from voicecheck.gui import theme
+
+    # Audio callbacks and the UI share the interpreter, and neither may wait 5 ms for the other.
+    sys.setswitchinterval(0.001)
+    theme.follow_system(app)
 
 
 def run(root: Path | None, page: str | None) -> NoReturn:
@@ -18,15 +29,12 @@ def run(root: Path | None, page: str | None) -> NoReturn:
     from PySide6.QtCore import QSettings, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from voicecheck.gui import theme
     from voicecheck.gui.backend import Backend
     from voicecheck.gui.model import StudyModel
     from voicecheck.gui.window import Window
 
-    # Audio callbacks and the UI share the interpreter, and neither may wait 5 ms for the other.
-    sys.setswitchinterval(0.001)
     app = QApplication(["voicecheck"])
-    theme.follow_system(app)
+    prepare(app)
     model = StudyModel(Backend(worker), QSettings("voicecheck", "voicecheck"))
     window = Window(model)
 

@@ -41,8 +41,7 @@ class BlindSetup(Form):
             )
         self.question = QComboBox()
         self.question.addItems(list(QUESTIONS.values()))
-        best = [judged.candidate.name for judged in model.result.ranked[:2]]
-        self.candidates = CandidateList(model.result, best)
+        self.candidates = CandidateList(model.result, listening.best_pair(model.result))
         self.trials = QSpinBox(minimum=2, maximum=500, value=20)
         self.listener = QLineEdit(str(model.settings.value("listener", "Me")))
         self.fields.addRow("&Test", self.test)

@@ -47,11 +47,12 @@ class ClonesPage(View):
         self._name = label("", "title", wrap=False)
         self._name.setMinimumWidth(1)
         self.pair = button("Pair with sentences…", self._pair)
+        self.delete = button("Delete candidate", self._delete)
         fields = QFormLayout()
         fields.addRow("Settings", self.settings)
         fields.addRow("Cost", self.cost)
         fields.addRow("Notes", self.notes)
-        heading = row((self._name, 1), self.pair, button("Delete candidate", self._delete))
+        heading = row((self._name, 1), self.pair, self.delete)
         below = panel(column(heading, row((fields, 1), (self.problems, 1), spacing=14)))
         below.setFixedHeight(190)
         tools = row(

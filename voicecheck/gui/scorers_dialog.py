@@ -51,7 +51,7 @@ class UploadDialog(Form):
         waiting = model.update.uploads_to_allow
         intro = (
             f"Your takes, the clones and the model readings will be uploaded to {host}, with "
-            f"their text. It takes {count(len(waiting), 'request')}, which Azure may charge for."
+            f"their text. It takes up to {count(len(waiting), 'request')}, which may cost money."
         )
         super().__init__(parent, "Upload audio to Azure?", intro, "Upload")
         self.ok.setDefault(False)

@@ -44,6 +44,7 @@ _SHEET = """
 QWidget#card, QTextBrowser, QListWidget, QTableView, QPlainTextEdit {{
     background: {card}; border: 1px solid {line}; border-radius: 8px }}
 QWidget#sidebar {{ background: {card}; border-right: 1px solid {line} }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0 }}
 QLabel#quiet {{ color: {quiet} }}
 QLabel#problem {{ color: {problem} }}
 QLabel#title {{ font-size: 18px; font-weight: 600 }}

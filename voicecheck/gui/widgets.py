@@ -179,11 +179,11 @@ class Form(QDialog):
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setObjectName("primary")
-        self.ok.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         parts = label(intro, "quiet"), (self.fields, 1), self.problem, self.buttons
         self.setLayout(column(*parts, margin=18, spacing=12))
+        self.ok.setDefault(True)  # Only now that it is inside the dialog does this take effect.
 
     def submit(self) -> None:
         """Act on what was entered."""

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from voicecheck.core import web
 from voicecheck.core.errors import ScorerUnavailable, VoicecheckError
 from voicecheck.core.numbers import as_number
-from voicecheck.core.ruler import Grade, Score, Word
+from voicecheck.core.ruler import Score, Word
 from voicecheck.measure import spoken
 from voicecheck.measure.networks.piper import MODEL_VOICES
 from voicecheck.measure.speech import Speech
@@ -116,11 +116,10 @@ def _words(words: list[Any], speech: Speech, text: str) -> tuple[Word, ...]:
     timed = [(o, o + d, s) for o, d, s in fields if o is not None and d and s is not None]
     if len(timed) != len(spoken.letters(text).split()):
         return ()
-    found, rest = [], iter(timed)
-    for token in spoken.tokens(text):
-        parts = [next(rest) for _ in token.spoken.split()]
-        start, end = (speech.start + t / _TICKS_PER_SECOND for t in (parts[0][0], parts[-1][1]))
-        score = min(part[2] for part in parts)
-        grade = Grade((score < _ACCENTED_BELOW) + (score < _FAR_OFF_BELOW))
-        found.append(Word(token.written, round(start, 3), round(end, 3), score, grade.value))
-    return tuple(found)
+    said = []
+    for *ticks, score in timed:
+        start, end = (round(speech.start + tick / _TICKS_PER_SECOND, 3) for tick in ticks)
+        said.append(
+            Word("", start, end, score, (score < _ACCENTED_BELOW) + (score < _FAR_OFF_BELOW))
+        )
+    return spoken.written_words(text, said)

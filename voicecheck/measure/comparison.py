@@ -44,9 +44,9 @@ def room_penalty(states: Floats, fitted: Figures) -> float:
 
 
 def word_edges(log_odds: Floats, text: str) -> Indices:
-    """The frame at which each written word of a model reading starts, and then its end."""
+    """The frame at which each spoken word of a model reading starts, and then its end."""
     letters = spoken.letters(text)
-    breaks = np.cumsum([len(token.spoken) + 1 for token in spoken.tokens(text)])[:-1] - 1
+    breaks = np.flatnonzero([letter == " " for letter in letters])
     states = force_letters(log_odds, np.array([ALPHABET.index(letter) for letter in letters]))
     if states is None:
         inner = breaks * len(log_odds) // len(letters)
@@ -119,9 +119,15 @@ def content_features(clip: Floats, model: Floats) -> Floats:
         math.log(len(model)),
         costs.min(axis=0).mean(),
         costs.min(axis=1).mean(),
-        1,
     ]
     return np.array(features, np.float32)
+
+
+def content_terms(features: Floats, fitted: Figures) -> Floats:
+    """The features and their products, held to the range that the fit has seen."""
+    low, high = fitted["content_range"]
+    terms = np.append(np.clip(2 * (features - low) / (high - low) - 1, -1, 1), 1)
+    return np.outer(terms, terms)[np.triu_indices(len(terms))].astype(np.float32)
 
 
 def _costs(clip: Floats, model: Floats) -> Floats:

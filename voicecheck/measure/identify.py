@@ -7,11 +7,15 @@ from rapidfuzz import fuzz, process
 
 from voicecheck.measure import spoken
 from voicecheck.measure.networks.wav2vec2 import recogniser
+from voicecheck.measure.pronunciation import BuiltInPronunciation
 from voicecheck.measure.speech import Speech
 
-# Letters in common, out of 100. A heavy accent ruins the words but leaves most of the letters.
-_SURE, _CLEAR_LEAD = 55, 10
-_SURE_WITH_ANY_LEAD = 92
+# Letters in common, out of 100. An accent ruins the words but leaves most of the letters.
+_CLEAR_MATCH, _CLEAR_LEAD = 70, 15
+_NEAR_PERFECT = 95
+# Where the letters leave doubt, the nearest sentences are compared by sound.
+_COMPARED_BY_SOUND = 12
+_SURE_ODDS, _SURE_LEAD = 3.0, 4.0
 
 
 @dataclass(frozen=True)
@@ -21,13 +25,24 @@ class Identified:
     sure: bool
 
 
-def identify(speech: Speech, sentences: Mapping[str, str]) -> Identified:
+def identify(
+    speech: Speech, sentences: Mapping[str, str], scorer: BuiltInPronunciation
+) -> Identified:
     heard = recogniser().transcribe(speech)
-    choices = {sentence: spoken.letters(text) for sentence, text in sentences.items() if text}
-    matches = process.extract(heard, choices, scorer=fuzz.ratio, limit=2)
+    choices = {sentence: spoken.letters(text) for sentence, text in sentences.items()}
+    matches = process.extract(heard, choices, scorer=fuzz.ratio, limit=_COMPARED_BY_SOUND)
     if not matches:
         return Identified(heard.lower(), None, False)
-    best = matches[0][1]
-    lead = best - (matches[1][1] if len(matches) > 1 else 0)
-    sure = (best >= _SURE and lead >= _CLEAR_LEAD) or (best >= _SURE_WITH_ANY_LEAD and lead > 0)
-    return Identified(heard.lower(), matches[0][2], sure)
+    nearest, letters, lead = _leader({sentence: score for _, score, sentence in matches})
+    if (letters >= _CLEAR_MATCH and lead >= _CLEAR_LEAD) or (letters >= _NEAR_PERFECT and lead):
+        return Identified(heard.lower(), nearest, True)
+    nearest, odds, lead = _leader(
+        {sentence: scorer.odds_of_saying(speech, sentences[sentence]) for *_, sentence in matches}
+    )
+    return Identified(heard.lower(), nearest, odds >= _SURE_ODDS and lead >= _SURE_LEAD)
+
+
+def _leader(scores: Mapping[str, float]) -> tuple[str, float, float]:
+    """The best sentence, its score, and its lead over the next."""
+    best, *rest = sorted(scores, key=lambda sentence: -scores[sentence])
+    return best, scores[best], scores[best] - (scores[rest[0]] if rest else float("-inf"))

@@ -90,9 +90,9 @@ class Meter:
         except Exception as error:
             failure = _failure(error, request.text)
             if isinstance(error, BadAudio):
-                self.cache.put(self._voice_key(request), {"score": _pack(failure)})
+                self.cache.put(self._voice_key(request), {"score": _pack(_failure(error, None))})
                 self.cache.put(self._pronunciation_key(request), _pack(failure))
-            return Measurement(failure, failure)
+            return Measurement(_failure(error, None), failure)
         return Measurement(
             voice or _attempt(lambda: self._measure_voice(request, heard)),
             pronunciation or _attempt(lambda: self._measure_pronunciation(request, heard)),
@@ -126,8 +126,7 @@ class Meter:
             return None
         if "print" in stored:
             return Voiceprint.unpacked(stored["print"])
-        # Whether a clip is misspoken depends on its text, so only pronunciation remembers that.
-        return Score(reason=_unpack(stored["score"]).reason)
+        return _unpack(stored["score"])
 
     def _stored_pronunciation(self, request: Request) -> Score | None:
         if request.role is Role.VOICE_ONLY:

@@ -14,10 +14,11 @@ from voicecheck.audio.clip import Floats
 from voicecheck.core.errors import ScorerUnavailable, VoicecheckError
 from voicecheck.core.files import digest
 from voicecheck.measure.cache import Cache, pack, unpack
+from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.networks import piper
 from voicecheck.measure.networks.runtime import hub_file, once, session
 from voicecheck.measure.readings import model_reading
-from voicecheck.measure.scorers import RECOMMENDED_VOICE_MODEL, Cohort
+from voicecheck.measure.scorers import RECOMMENDED_VOICE_MODEL
 from voicecheck.measure.speech import RATE, Speech, find_speech
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class OnnxVoice:
 
     def cohort(self) -> Cohort:
         voices = len(self._model_voices)
-        return Cohort(self._model_voices, voices, f"{voices} synthetic model voices", voices)
+        return Cohort(self._model_voices[:, None], 1, f"{voices} synthetic model voices")
 
     def _self_check(self, cache: Cache) -> Floats:
         """The wrong kind of model gives plausible nonsense, so it must tell two voices apart."""

@@ -1,6 +1,8 @@
 """The built-in pronunciation scorer: one minus the distance to two model readings."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from statistics import fmean
 from weakref import WeakValueDictionary
@@ -57,23 +59,44 @@ class BuiltInPronunciation:
         self._one_maker: WeakValueDictionary[object, threading.Lock] = WeakValueDictionary()
 
     def score(self, speech: Speech, text: str, *, model_voice: str | None = None) -> Score:
-        if self._missing:  # One failed download is enough for a batch.
-            raise ScorerUnavailable(str(self._missing))
-        try:
+        with self._remembering_failure():
             # A model voice is measured against the other only, or the ceiling would be perfect.
             models = [self._template(text, v) for v in MODEL_VOICES if v != model_voice]
             if model_voice:
                 return self._measure(self._template(text, model_voice).frames, models, text)
-            if speech.seconds > _HOPELESSLY_LONG * FRAME_SECONDS * len(models[0].frames.times):
+            if _hopelessly_long(speech, models):
                 return Score(reason=MISSPOKEN[-1], misspoken=True)
             frames = self._frames(speech)
+        if reason := MISSPOKEN[int(self._content(frames, models).argmax())]:
+            return Score(reason=reason, misspoken=True)
+        return self._measure(frames, models, text)
+
+    def odds_of_saying(self, speech: Speech, text: str) -> float:
+        """Log-odds that the clip is an attempt at `text`, however spoiled, and not at another."""
+        with self._remembering_failure():
+            models = [self._template(text, voice) for voice in MODEL_VOICES]
+            if _hopelessly_long(speech, models):
+                return -np.inf
+            right, other, *spoiled = self._content(self._frames(speech), models)
+        return float(max(right, *spoiled) - other)
+
+    @contextmanager
+    def _remembering_failure(self) -> Iterator[None]:
+        """One failed download is enough for a batch."""
+        if self._missing:
+            raise ScorerUnavailable(str(self._missing))
+        try:
+            yield
         except ScorerUnavailable as error:
             self._missing = error
             raise
+
+    def _content(self, frames: _Frames, models: list[_Template]) -> Floats:
+        """A logit for each entry of MISSPOKEN."""
         evidence = [comparison.content_features(frames.vectors, m.frames.vectors) for m in models]
-        if reason := MISSPOKEN[int((self._fitted["content"] @ np.mean(evidence, axis=0)).argmax())]:
-            return Score(reason=reason, misspoken=True)
-        return self._measure(frames, models, text)
+        terms = comparison.content_terms(np.mean(evidence, axis=0), self._fitted)
+        logits: Floats = self._fitted["content"] @ terms
+        return logits
 
     def _measure(self, frames: _Frames, models: list[_Template], text: str) -> Score:
         compared = [
@@ -89,16 +112,20 @@ class BuiltInPronunciation:
         ends = np.minimum(ends + FRAME_SECONDS, [*starts[1:], np.inf])
         directions = unit(np.mean([c.deviations for c in compared], axis=0))
         deviations = np.round(127 * directions).astype(np.int8)
-        return tuple(
-            Word(
-                token.written,
-                round(float(starts[i]), 3),
-                round(float(ends[i]), 3),
-                round(float(10 / (1 + np.exp(-logits[i]))), 2),
-                int(grades[i]),
-                b"" if grades[i] == Grade.LIKE_THE_MODEL else deviations[i].tobytes(),
-            )
-            for i, token in enumerate(spoken.tokens(text))
+        scores = 10 / (1 + np.exp(-logits))
+        return spoken.written_words(
+            text,
+            [
+                Word(
+                    "",
+                    round(float(starts[i]), 3),
+                    round(float(ends[i]), 3),
+                    round(float(scores[i]), 2),
+                    int(grades[i]),
+                    b"" if grades[i] == Grade.LIKE_THE_MODEL else deviations[i].tobytes(),
+                )
+                for i in range(len(scores))
+            ],
         )
 
     def _frames(self, speech: Speech) -> _Frames:
@@ -123,3 +150,7 @@ class BuiltInPronunciation:
                 self._cache.put(key, stored)
         vectors, times, penalty, edges = stored
         return _Template(_Frames(unpack(vectors), unpack(times), penalty), np.array(edges))
+
+
+def _hopelessly_long(speech: Speech, models: list[_Template]) -> bool:
+    return speech.seconds > _HOPELESSLY_LONG * FRAME_SECONDS * len(models[0].frames.times)

@@ -8,19 +8,10 @@ from voicecheck.core.ruler import Score
 if TYPE_CHECKING:
     from voicecheck.audio.clip import Floats
     from voicecheck.measure.cache import Cache
+    from voicecheck.measure.cohort import Cohort
     from voicecheck.measure.speech import Speech
 
 RECOMMENDED_VOICE_MODEL = "Wespeaker/wespeaker-voxceleb-resnet34-LM"
-
-
-@dataclass(frozen=True)
-class Cohort:
-    """Other people's embeddings. The `nearest` that are most like the user make the floor."""
-
-    embeddings: "Floats"
-    nearest: int
-    description: str
-    people: int
 
 
 class VoiceScorer(Protocol):
@@ -30,7 +21,7 @@ class VoiceScorer(Protocol):
     def embed(self, speech: "Speech") -> "Floats":
         """A vector whose dot product with another is their similarity."""
 
-    def cohort(self) -> Cohort: ...
+    def cohort(self) -> "Cohort": ...
 
 
 class PronunciationScorer(Protocol):

@@ -24,6 +24,7 @@ MINIMUM_SECONDS = 1.0
 _BLOCK, _CONTEXT = 512, 64
 _BLOCKS_AT_ONCE = 1024
 _MARGIN_BLOCKS = 2  # The detector is late for soft onsets and early for soft endings.
+_FEWEST_BLOCKS = 5
 _LEVEL = 0.05
 _SILENT = 1e-5
 
@@ -61,7 +62,8 @@ def find_speech(clip: Clip, *, at_least: float = MINIMUM_SECONDS) -> Speech:
     samples = samples - samples.mean()
     loud = np.percentile(Clip(samples, RATE).frame_levels(_BLOCK / RATE), 95)
     spoken = _speech_probabilities(samples * (0.1 / max(float(loud), _SILENT))) > 0.5
-    if not spoken.any():
+    # The onset of a tone can pass for a moment of speech.
+    if spoken.sum() < (_FEWEST_BLOCKS if at_least else 1):
         raise NoSpeech("no speech was found, only noise, a tone or music")
     widened = sliding_window_view(np.pad(spoken, _MARGIN_BLOCKS), 2 * _MARGIN_BLOCKS + 1).any(1)
     active = np.repeat(widened, _BLOCK)[: len(samples)]

@@ -5,8 +5,11 @@ Both the model voices and the recogniser get this form, so they agree on what "$
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
+
+from voicecheck.core.ruler import Word
 
 _TITLES = {"dr": "doctor", "mr": "mister", "mrs": "missus", "ms": "miz", "prof": "professor"}
 _SHORT_FORMS = _TITLES | {
@@ -73,7 +76,7 @@ def tokens(text: str) -> tuple[Token, ...]:
 def script(text: str) -> str:
     """What a model voice is given to read."""
     joined = " ".join(token.spoken + token.pause for token in tokens(text))
-    # The synthesiser takes "ay" for "aye", and reads a lone capital as the letter's name.
+    # The synthesiser takes "ay" for "aye".
     joined = re.sub(r"\bay\b", "eigh", joined)
     return joined if joined.endswith((".", "?", "!")) else joined.rstrip(",;:") + "."
 
@@ -81,6 +84,17 @@ def script(text: str) -> str:
 def letters(text: str) -> str:
     """What the recogniser should hear."""
     return " ".join(token.spoken for token in tokens(text)).upper()
+
+
+def written_words(text: str, said: Sequence[Word]) -> tuple[Word, ...]:
+    """Join the scored words of `letters(text)` back into the written ones, each at its worst."""
+    rest = iter(said)
+    joined = []
+    for token in tokens(text):
+        parts = [next(rest) for _ in token.spoken.split()]
+        worst = min(parts, key=lambda word: word.score)
+        joined.append(worst._replace(text=token.written, start=parts[0].start, end=parts[-1].end))
+    return tuple(joined)
 
 
 def is_english_script(text: str) -> bool:

@@ -11,16 +11,16 @@ import numpy as np
 
 from voicecheck.audio.clip import Floats
 from voicecheck.measure import figures
+from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.figures import Figures, unit
 from voicecheck.measure.networks import resemblyzer
-from voicecheck.measure.scorers import Cohort
 from voicecheck.measure.speech import Speech
 
 _WINDOW, _LONGEST_HOP = 160, 100  # Frames of 10 ms.
 _WINDOWS_AT_ONCE = 16
 # The encoder needs this many frames before its outputs mean something.
 _EMBEDDING_SETTLES, _FIRST_LAYER_SETTLES = 60, 10
-_NEAREST_SHARE = 0.35
+_NEAREST_SHARE = 0.31
 VIEWS = ("embedding", "embedding_and_first_layer")
 
 
@@ -55,10 +55,9 @@ class BuiltInVoice:
 
     def cohort(self) -> Cohort:
         by_person = figures.load("voice")["cohort"]
-        people, conditions, size = by_person.shape
+        people, conditions, _ = by_person.shape
         description = (
             f"the {_NEAREST_SHARE:.0%} most like you of {people} public speakers (LibriSpeech and "
             f"speechocean762), each as recorded and in {conditions - 1} simulated rooms"
         )
-        nearest = round(_NEAREST_SHARE * people * conditions)
-        return Cohort(by_person.reshape(-1, size), nearest, description, people)
+        return Cohort(by_person, _NEAREST_SHARE, description)

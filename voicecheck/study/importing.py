@@ -16,7 +16,7 @@ from voicecheck.core import limits
 from voicecheck.core.errors import BadAudio, VoicecheckError, explain
 from voicecheck.core.files import digest, replacing
 from voicecheck.core.work import Control, in_parallel
-from voicecheck.measure.meter import Meter, Request, Role
+from voicecheck.measure.meter import Meter, Request, Role, text_problem
 from voicecheck.study import sentences
 from voicecheck.study.edits import Doubt, Imported
 from voicecheck.study.folder import CLONES, MODEL, OTHERS, TAKES, Entry, Study, free_path
@@ -57,7 +57,8 @@ def import_audio(
         items = _by_name(study, found, part, name) if part in _PAIRED_PARTS else None
         items = _new_only(items or [_Item(one, name) for one in found], existing, part, outcome)
         if part in _PAIRED_PARTS:
-            listen = partial(_by_content, meter, study.sentences(), part)
+            texts = {id_: t for id_, t in study.sentences().items() if not text_problem(t)}
+            listen = partial(_by_content, meter, texts, part)
             list(in_parallel(listen, [i for i in items if not i.sentence], control, "Listening"))
         _copy(
             study, items, [e for e in existing if e.part == part], part, replace, control, outcome
@@ -146,11 +147,13 @@ def _new_only(
 def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
     from voicecheck.audio.decode import decode
     from voicecheck.measure.identify import identify
+    from voicecheck.measure.pronunciation import BuiltInPronunciation
     from voicecheck.measure.speech import find_speech
 
+    assert isinstance(meter.pronunciation, BuiltInPronunciation), "importing never uploads"
     try:
         speech = find_speech(decode(item.found.path))
-        found = identify(speech, texts)
+        found = identify(speech, texts, meter.pronunciation)
     except (VoicecheckError, OSError) as error:
         cause = explain(error)
         item.doubt = (cause if isinstance(error, BadAudio) else f"not listened to: {cause}"), None
@@ -159,11 +162,9 @@ def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
         item.doubt = f"it seems to say “{found.heard}”", found.nearest
         return
     item.sentence = found.nearest
-    if not meter.pronunciation.uploads:
-        # Measured now, while the recogniser still holds this clip, so that it is heard only once.
-        role = Role.TAKE if part == TAKES else Role.CLIP
-        path = item.found.path
-        meter.measure(Request(role, digest(path), texts[found.nearest], path), speech)
+    # Measured now, while the recogniser still holds this clip, so that it is heard only once.
+    role, path = Role.TAKE if part == TAKES else Role.CLIP, item.found.path
+    meter.measure(Request(role, digest(path), texts[found.nearest], path), speech)
 
 
 def _copy(

@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,6 +86,12 @@ def playable(candidate: Candidate) -> dict[str, list[ClipScores]]:
         if clip.sentence and clip.holds_speech and not clip.misspoken:
             found[clip.sentence].append(clip)
     return found
+
+
+def best_pair(result: Result) -> list[str]:
+    """The two best candidates that have a sentence in common."""
+    covered = {j.candidate.name: playable(j.candidate).keys() for j in result.ranked}
+    return next(([a, b] for a, b in combinations(covered, 2) if covered[a] & covered[b]), [])
 
 
 def start(

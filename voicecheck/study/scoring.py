@@ -12,8 +12,8 @@ from voicecheck.core.leaks import leaks
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Score
 from voicecheck.core.work import Control, in_parallel
+from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.meter import Measurement, Meter, Request, Role, text_problem
-from voicecheck.measure.scorers import Cohort
 from voicecheck.measure.voiceprint import Voiceprint
 from voicecheck.study.folder import CLONES, MODEL, OTHERS, REFERENCE, TAKES, Entry, Study
 from voicecheck.study.pronunciation_ruler import pronunciation_baseline

@@ -1,7 +1,8 @@
 """The voice baseline: which takes make the yardstick, and the one function that scores by it.
 
-A clip's raw score is its mean similarity to each take. Unlike similarity to a centroid, that
-does not rise with the number of takes, so a ceiling from two takes is on the clones' scale.
+A clip's raw score is its mean similarity to each take, less its commonness. Unlike similarity to
+a centroid, that does not rise with the number of takes, so a ceiling from two takes is on the
+clones' scale.
 """
 
 from collections import defaultdict
@@ -12,7 +13,8 @@ import numpy as np
 from voicecheck.audio.clip import Floats
 from voicecheck.core.ruler import Baseline, Level, Score
 from voicecheck.core.wording import count
-from voicecheck.measure.scorers import Cohort, VoiceScorer
+from voicecheck.measure.cohort import Cohort
+from voicecheck.measure.scorers import VoiceScorer
 from voicecheck.measure.voiceprint import TAKE_ROOMS, Voiceprint
 
 _ROOM_SHARE = 0.5  # Of a take's weight in the yardstick; the rest is the take as recorded.
@@ -35,7 +37,7 @@ class VoiceRuler:
         by_person = defaultdict(list)
         for person, heard in others:
             by_person[person].append(heard.embedding)
-        self._others = [np.mean(embeddings, axis=0) for embeddings in by_person.values()]
+        self._others = [np.array(embeddings) for embeddings in by_person.values()]
         self.left_out: dict[str, str] = {}
         self._takes: dict[str, Voiceprint] = {}
         for file, take in takes.items():
@@ -54,7 +56,7 @@ class VoiceRuler:
     def score(self, clip: Voiceprint) -> Score:
         if not self._takes:
             return Score(reason=self.baseline.missing)
-        by_take = self._yardstick @ clip.embedding
+        by_take = self._against(self._yardstick, clip.embedding)
         usable = np.array([not clip.is_copy_of(take) for take in self._takes.values()])
         if not usable.any():
             return Score(reason="there is no other take to compare it with")
@@ -63,7 +65,12 @@ class VoiceRuler:
 
     def raw(self, embedding: Floats) -> float | None:
         """For live speech, which cannot be a copy of a take."""
-        return float((self._yardstick @ embedding).mean()) if self._takes else None
+        return float(self._against(self._yardstick, embedding).mean()) if self._takes else None
+
+    def _against(self, yardstick: Floats, embeddings: Floats) -> Floats:
+        """The scoring function: each embedding against each take."""
+        scores: Floats = embeddings @ yardstick.T - self._cohort.commonness(embeddings)[..., None]
+        return scores
 
     @staticmethod
     def _yardstick_of(takes: Sequence[Voiceprint]) -> Floats:
@@ -72,9 +79,10 @@ class VoiceRuler:
 
     def _strangers_against(self, yardstick: Floats) -> Floats:
         """For each take, the mean similarity of the people who make the floor."""
-        likeness = self._cohort.embeddings @ yardstick.mean(axis=0)
-        nearest = self._cohort.embeddings[np.argsort(-likeness)[: self._cohort.nearest]]
-        means: Floats = yardstick @ np.vstack([nearest, *self._others]).mean(axis=0)
+        nearest, commonness = self._cohort.nearest(yardstick.mean(axis=0))
+        public = nearest @ yardstick.T - commonness[:, None]
+        others = (self._against(yardstick, person).mean(axis=0) for person in self._others)
+        means: Floats = np.vstack([public, *others]).mean(axis=0)
         return means
 
     def _strangers(self) -> list[str]:
@@ -84,7 +92,7 @@ class VoiceRuler:
             return []
         # Heard in the same rooms, so that a take from another room is not taken for a stranger.
         heard = self._yardstick_of(takes)
-        alike = heard @ heard.T
+        alike = self._against(heard, heard)
         np.fill_diagonal(alike, np.nan)
         centre = int(np.nanmean(alike, axis=1).argmax())
         near = np.argsort(-np.nan_to_num(alike[centre], nan=np.inf))[: len(takes) // 2 + 1]
@@ -110,7 +118,7 @@ class VoiceRuler:
             dict(zip(self._takes, values, strict=True)), f"{people}, against {count(takes, 'take')}"
         )
         notes = []
-        if (known := self._cohort.people + len(self._others)) < _THIN_FLOOR:
+        if (known := len(self._cohort.by_person) + len(self._others)) < _THIN_FLOOR:
             notes.append(
                 f"The voice floor is thin: only {known} other voices. Record people of your sex "
                 "and age into others/ to firm it up."
@@ -118,8 +126,8 @@ class VoiceRuler:
         if takes < 2:
             missing = "the ceiling needs two usable takes; record one more"
             return Baseline(floor, None, name, gap, missing, tuple(notes))
-        elsewhere = np.array([take.in_rooms.mean(axis=0) for take in self._takes.values()])
-        pairs = (elsewhere @ self._yardstick.T).astype(float)
+        elsewhere = np.array([take.in_rooms for take in self._takes.values()])
+        pairs = self._against(self._yardstick, elsewhere).mean(axis=1, dtype=float)
         pairs = (pairs + pairs.T) / 2
         values = ((pairs.sum(axis=1) - pairs.diagonal()) / (takes - 1)).tolist()
         source = (
