@@ -12,7 +12,7 @@ PATH = "/speech/recognition/conversation/cognitiveservices/v1?language=en-US&for
 
 
 def assess(path, headers, body):
-    """The mock's idea of accuracy is a mellow sound, which the model voice has more of than the user."""
+    """The mock's idea of accuracy is a mellow sound, as the model voice has."""
     if headers["Ocp-Apim-Subscription-Key"] != KEY:
         return 401, b""
     asked = json.loads(base64.b64decode(headers["Pronunciation-Assessment"]))

@@ -66,7 +66,7 @@ def floats(states):
 def differences(a, b):
     a, b = floats(a), floats(b)
     last_a, last_b = (unit((x - x.mean(axis=0))[:, -768:]) for x in (a, b))
-    path = warp(1 - last_a @ last_b.T)
+    path = warp(last_a, last_b)
     return a[path.rows] - b[path.columns]
 
 

@@ -10,6 +10,7 @@ from voicecheck.core.errors import NoSpeech
 from voicecheck.measure import spoken
 from voicecheck.measure.alignment import force_letters, warp
 from voicecheck.measure.cache import Cache
+from voicecheck.measure.figures import unit
 from voicecheck.measure.networks import piper
 from voicecheck.measure.networks.wav2vec2 import ALPHABET, recogniser
 from voicecheck.measure.speech import find_speech
@@ -38,14 +39,15 @@ def test_any_text_becomes_letters_that_the_recogniser_has(text):
     assert set(spoken.letters(text)) <= set(ALPHABET[4:])
 
 
-@given(st.integers(1, 7), st.integers(1, 7), st.integers(0, 1000))
+@given(st.integers(1, 30), st.integers(1, 30), st.integers(0, 1000))
 def test_warping_agrees_with_the_textbook_recursion(height, width, seed):
-    costs = np.random.default_rng(seed).random((height, width), "f4")
+    a, b = np.split(unit(np.random.default_rng(seed).normal(size=(height + width, 3))), [height])
+    costs = 1 - a @ b.T
     total = np.full((height + 1, width + 1), np.inf)
     total[0, 0] = 0
     for (i, j), cost in np.ndenumerate(costs):
         total[i + 1, j + 1] = cost + min(total[i, j] + cost, total[i, j + 1], total[i + 1, j])
-    path = warp(costs)
+    path = warp(a, b)
     steps = np.diff(path.rows, prepend=-1) + np.diff(path.columns, prepend=-1)
     assert path.cost * (height + width) == pytest.approx(total[-1, -1], abs=1e-4)
     assert costs[path.rows, path.columns] @ steps == pytest.approx(total[-1, -1], abs=1e-4)

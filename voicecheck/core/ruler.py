@@ -76,7 +76,7 @@ class Level:
     def mean(self) -> float:
         return fmean(self.values.values())
 
-    @property
+    @cached_property
     def spread(self) -> float | None:
         return stdev(self.values.values()) if len(self.values) > 1 else None
 

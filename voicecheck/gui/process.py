@@ -5,11 +5,25 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
 
 _EXIT_SECONDS = 4
+_LONG_FRAME, _REST_SECONDS = 2**15, 0.003
+
+
+class _Unhurried:
+    """Rests between the frames of a long message, so that the UI thread gets the interpreter."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe, self.readline = pipe, pipe.readline
+
+    def read(self, size: int) -> bytes:
+        if size >= _LONG_FRAME:
+            time.sleep(_REST_SECONDS)
+        return self._pipe.read(size)
 
 
 class WorkerProcess:
@@ -55,5 +69,5 @@ class WorkerProcess:
         assert self._process.stdout
         with suppress(EOFError, OSError, pickle.UnpicklingError), self._process.stdout as pipe:
             while True:
-                on_message(pickle.load(pipe))
+                on_message(pickle.load(_Unhurried(pipe)))
         on_message(None)

@@ -12,7 +12,7 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Warp:
-    """The cheapest path through a table of costs, from corner to corner."""
+    """The cheapest alignment of two readings, from both starts to both ends."""
 
     rows: Indices
     columns: Indices
@@ -22,13 +22,18 @@ class Warp:
     cost_to_row: Floats
 
 
-def warp(costs: Floats) -> Warp:
-    """Dynamic time warping. A diagonal step counts twice, so all paths weigh rows + columns."""
-    height, width = costs.shape
-    total = np.empty_like(costs)
-    total[0] = np.cumsum(costs[0]) + costs[0, 0]
+def warp(a: Floats, b: Floats) -> Warp:
+    """Dynamic time warping of unit vectors, `a` by row and `b` by column, on cosine distance.
+
+    A diagonal step counts twice, so that every path weighs rows + columns.
+    """
+    height, width = len(a), len(b)
+    # One table, of costs that turn into totals row by row: it is most of a long clip's memory.
+    total = a @ b.T
+    np.subtract(1, total, out=total)
+    total[0] = np.cumsum(total[0]) + total[0, 0]
     for row in range(1, height):
-        here, above = costs[row], total[row - 1]
+        here, above = total[row], total[row - 1]
         entered = above + here
         np.minimum(entered[1:], above[:-1] + 2 * here[1:], out=entered[1:])
         # Steps along the row depend on each other; a running minimum does them all at once.
@@ -38,9 +43,9 @@ def warp(costs: Floats) -> Warp:
     path = [(row, column)]
     at = total.item
     while row and column:
-        both = at(row - 1, column - 1) + costs.item(row, column)
         up, left = at(row - 1, column), at(row, column - 1)
-        if both <= up and both <= left:
+        # Had the step been straight, this would be the cell's cost; the diagonal pays it twice.
+        if at(row - 1, column - 1) + at(row, column) <= 2 * min(up, left):
             row, column = row - 1, column - 1
         elif up <= left:
             row -= 1

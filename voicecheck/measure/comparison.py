@@ -30,11 +30,12 @@ def spoken_frames(speech: Speech, frames: int) -> Indices:
 
 def pooled(states: Floats) -> Floats:
     """What the room is read from."""
-    return np.concatenate([states.mean(axis=0), states.std(axis=0)])
+    mean, power = states.mean(axis=0), np.einsum("ij,ij->j", states, states) / len(states)
+    return np.concatenate([mean, np.sqrt(np.maximum(power - mean**2, 0))])
 
 
 def project(states: Floats, fitted: Figures) -> Floats:
-    return unit((states - fitted["centre"]) @ fitted["projection"])
+    return unit(states @ fitted["projection"] - fitted["centre"] @ fitted["projection"])
 
 
 def room_penalty(states: Floats, fitted: Figures) -> float:
@@ -65,9 +66,8 @@ class Comparison:
 
 
 def compare(clip: Floats, model: Floats, edges: Indices) -> Comparison:
-    costs = _costs(clip, model)
-    path = warp(costs)
-    along = costs[path.rows, path.columns]
+    path = warp(clip, model)
+    along = 1 - np.einsum("ij,ij->i", clip[path.rows], model[path.columns])
     smooth = np.convolve(along, np.ones(_PEAK_FRAMES) / _PEAK_FRAMES, "same")
     spans, words, deviations = [], [], []
     for start, end in pairwise(np.searchsorted(path.columns, edges)):
@@ -100,9 +100,9 @@ def content_features(clip: Floats, model: Floats) -> Floats:
     """
     stride = math.ceil(len(model) / _CHECKED_FRAMES)
     clip, model = (unit(frames[::stride] - frames.mean(axis=0)) for frames in (clip, model))
-    costs = np.maximum(_costs(clip, model), 1e-3)
-    path = warp(costs)
-    jumbled = (warp(costs[:, ::-1]).cost + warp(np.roll(costs, len(model) // 2, axis=1)).cost) / 2
+    costs, path = 1 - clip @ model.T, warp(clip, model)
+    out_of_order = model[::-1].copy(), np.roll(model, len(model) // 2, axis=0)
+    jumbled = sum(warp(clip, frames).cost for frames in out_of_order) / 2
 
     def best_early_end(by_end: Floats) -> float:
         return float(by_end[int(0.3 * len(by_end)) : int(0.7 * len(by_end)) + 1].min())
@@ -128,8 +128,3 @@ def content_terms(features: Floats, fitted: Figures) -> Floats:
     low, high = fitted["content_range"]
     terms = np.append(np.clip(2 * (features - low) / (high - low) - 1, -1, 1), 1)
     return np.outer(terms, terms)[np.triu_indices(len(terms))].astype(np.float32)
-
-
-def _costs(clip: Floats, model: Floats) -> Floats:
-    costs: Floats = clip @ model.T
-    return np.subtract(1, costs, out=costs)

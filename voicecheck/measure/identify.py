@@ -14,8 +14,8 @@ from voicecheck.measure.speech import Speech
 _CLEAR_MATCH, _CLEAR_LEAD = 70, 15
 _NEAR_PERFECT = 95
 # Where the letters leave doubt, the nearest sentences are compared by sound.
-_COMPARED_BY_SOUND = 12
-_SURE_ODDS, _SURE_LEAD = 3.0, 4.0
+_FEWEST_BY_SOUND, _MOST_BY_SOUND = 2, 12
+_SURE_ODDS, _SURE_LEAD, _BEYOND_DOUBT = 3.0, 4.0, 8.0
 
 
 @dataclass(frozen=True)
@@ -30,15 +30,18 @@ def identify(
 ) -> Identified:
     heard = recogniser().transcribe(speech)
     choices = {sentence: spoken.letters(text) for sentence, text in sentences.items()}
-    matches = process.extract(heard, choices, scorer=fuzz.ratio, limit=_COMPARED_BY_SOUND)
+    matches = process.extract(heard, choices, scorer=fuzz.ratio, limit=_MOST_BY_SOUND)
     if not matches:
         return Identified(heard.lower(), None, False)
     nearest, letters, lead = _leader({sentence: score for _, score, sentence in matches})
     if (letters >= _CLEAR_MATCH and lead >= _CLEAR_LEAD) or (letters >= _NEAR_PERFECT and lead):
         return Identified(heard.lower(), nearest, True)
-    nearest, odds, lead = _leader(
-        {sentence: scorer.odds_of_saying(speech, sentences[sentence]) for *_, sentence in matches}
-    )
+    by_sound: dict[str, float] = {}
+    for *_, sentence in matches:
+        by_sound[sentence] = scorer.odds_of_saying(speech, sentences[sentence])
+        nearest, odds, lead = _leader(by_sound)
+        if len(by_sound) >= _FEWEST_BY_SOUND and min(odds, lead) >= _BEYOND_DOUBT:
+            break
     return Identified(heard.lower(), nearest, odds >= _SURE_ODDS and lead >= _SURE_LEAD)
 
 

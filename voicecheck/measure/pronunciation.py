@@ -132,7 +132,7 @@ class BuiltInPronunciation:
         states = recogniser(quantised=self._quantised).states(speech)
         kept = comparison.spoken_frames(speech, len(states))
         return _Frames(
-            comparison.project(states[kept], self._fitted),
+            comparison.project(states, self._fitted)[kept],
             (speech.start + kept * FRAME_SECONDS).astype(np.float32),
             comparison.room_penalty(states[kept], self._fitted),
         )

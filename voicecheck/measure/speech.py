@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 RATE = 16_000
 MINIMUM_SECONDS = 1.0
 _BLOCK, _CONTEXT = 512, 64
-_BLOCKS_AT_ONCE = 1024
+_BLOCKS_AT_ONCE = 256
 _MARGIN_BLOCKS = 2  # The detector is late for soft onsets and early for soft endings.
 _FEWEST_BLOCKS = 5
 _LEVEL = 0.05

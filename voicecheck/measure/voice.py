@@ -17,7 +17,7 @@ from voicecheck.measure.networks import resemblyzer
 from voicecheck.measure.speech import Speech
 
 _WINDOW, _LONGEST_HOP = 160, 100  # Frames of 10 ms.
-_WINDOWS_AT_ONCE = 16
+_WINDOWS_AT_ONCE = 8
 # The encoder needs this many frames before its outputs mean something.
 _EMBEDDING_SETTLES, _FIRST_LAYER_SETTLES = 60, 10
 _NEAREST_SHARE = 0.31

@@ -11,6 +11,7 @@ from onnx import helper, numpy_helper
 MICROSOFT = "com.microsoft"
 # Weights keep to 7 bits: on x86 without VNNI, 8-bit products saturate and results would differ.
 WEIGHT_LIMIT = 63
+BLOCK = 256
 TINY = np.float32(1e-6)
 
 
@@ -37,6 +38,9 @@ class Graph:
     def linear(self, x: str, weight: NDArray[Any], bias: NDArray[Any] | None = None) -> str:
         """x @ weight.T + bias, in integers if the graph is quantised."""
         if self.quantised:
+            # Inputs that the weights hardly use are often huge. Trading scale evens both out.
+            trade = np.sqrt(np.linalg.norm(weight, axis=0) + 1e-4)
+            x, weight = self.op("Mul", x, trade), weight / trade
             scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / WEIGHT_LIMIT
             integers = np.round(weight.T / scale).astype(np.int8)
             # Each frame is scaled on its own, or one loud frame would round the quiet ones away.
@@ -47,6 +51,19 @@ class Graph:
         else:
             product = self.op("MatMul", x, weight.T)
         return product if bias is None else self.op("Add", product, bias)
+
+    def fine_linear(self, x: str, weight: NDArray[Any]) -> str:
+        """Like `linear`, with a scale for each block of inputs: slower, and far more exact."""
+        if not self.quantised:
+            return self.linear(x, weight)
+        outputs, inputs = weight.shape
+        blocks = weight.reshape(outputs, -1, BLOCK)
+        scale = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
+        integers = (np.round(blocks / scale[..., None]) + 128).astype(np.uint8)
+        shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": BLOCK}
+        return self.op(
+            "MatMulNBits", x, integers, scale, domain=MICROSOFT, accuracy_level=4, **shape
+        )
 
     def gelu(self, x: str) -> str:
         return self.op("Gelu", x, domain=MICROSOFT)

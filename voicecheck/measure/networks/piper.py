@@ -24,7 +24,8 @@ def _load(voice: str) -> "PiperVoice":
     from piper import PiperConfig, PiperVoice
 
     config = json.loads(hub_file(REPOSITORY, model_file(voice) + ".json").read_bytes())
-    model = session(hub_file(REPOSITORY, model_file(voice)))
+    # Synthesis is brief and needs hundreds of megabytes, which scoring should get back.
+    model = session(hub_file(REPOSITORY, model_file(voice)), keep_memory=False)
     return PiperVoice(session=model, config=PiperConfig.from_dict(config))
 
 

@@ -24,8 +24,9 @@ _FFT, _HOP, _BANDS = 400, 160, 40
 def mel_frames(samples: Floats) -> Floats:
     """100 frames a second of Slaney mel power (not its logarithm), from 16 kHz samples."""
     frames = sliding_window_view(np.pad(samples, _FFT // 2), _FFT)[::_HOP]
-    spectrum = np.fft.rfft(frames * np.hanning(_FFT + 1)[:-1].astype(np.float32))
-    return np.asarray((spectrum.real**2 + spectrum.imag**2) @ _mel_filters(), np.float32)
+    window = np.hanning(_FFT + 1)[:-1].astype(np.float32)
+    spectra = (np.fft.rfft(frames[i : i + 512] * window) for i in range(0, len(frames), 512))
+    return np.vstack([(s.real**2 + s.imag**2) @ _mel_filters() for s in spectra], dtype=np.float32)
 
 
 def run(windows: Floats) -> tuple[Floats, Floats]:

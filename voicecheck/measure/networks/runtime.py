@@ -32,7 +32,7 @@ def once(load: Callable[P, T]) -> Callable[P, T]:
     return loaded
 
 
-def session(model: bytes | Path) -> "InferenceSession":
+def session(model: bytes | Path, *, keep_memory: bool = True) -> "InferenceSession":
     """One thread per run: clips side by side use the cores better than a split matrix does."""
     # ONNX Runtime's own usage reporting would otherwise reach the network.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -44,6 +44,7 @@ def session(model: bytes | Path) -> "InferenceSession":
     options.log_severity_level = 4
     # A memory plan per clip length only grows, since no two clips are equally long.
     options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = keep_memory
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 

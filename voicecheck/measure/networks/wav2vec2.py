@@ -28,12 +28,12 @@ REPOSITORY = "facebook/wav2vec2-base-960h"
 ALPHABET = "\0\1\2\3 ETAONIHSRDLUMWCFGYPBVK'XJQZ"
 LAYERS = (4, 6)
 FRAME_SECONDS = 0.02
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 
 _PATCHES_PER_FRAME, _PATCH_OVERHANG = 64, 15
 _CONVOLVED_AT_ONCE = 16  # Frames. More would fall out of the processor's cache.
 # Attention costs the square of its length, so long clips are heard in overlapping parts.
-_PART_FRAMES, _CONTEXT_FRAMES = 500, 40
+_PART_FRAMES, _CONTEXT_FRAMES = 300, 25
 
 
 class Recogniser:
@@ -73,27 +73,33 @@ class Recogniser:
         # The first layer normalises each channel over the whole clip. Folding that into its
         # filters lets the rest run in short pieces, with the same result.
         taps, gain, bias = self._filters[:, :10], self._filters[:, 10], self._filters[:, 11]
-        variance = ((taps @ np.cov(patches.T, bias=True)) * taps).sum(axis=1)
-        scaled = taps * (gain / np.sqrt(variance + 1e-5))[:, None]
-        filters = np.vstack([scaled.T, bias - scaled @ patches.mean(axis=0)]).astype(np.float32)
-        patches = np.column_stack([patches, np.ones(len(patches), np.float32)])
+        blocks = (patches[i : i + 8192].astype(float) for i in range(0, len(patches), 8192))
+        mean = patches.mean(axis=0, dtype=float)
+        covariance = sum(block.T @ block for block in blocks) / len(patches) - np.outer(mean, mean)
+        scaled = taps * (gain / np.sqrt(((taps @ covariance) * taps).sum(axis=1) + 1e-5))[:, None]
+        filters = np.vstack([scaled.T, bias - scaled @ mean]).astype(np.float32)
         frames = (len(patches) - _PATCH_OVERHANG) // _PATCHES_PER_FRAME
         pieces = []
         for start in range(0, frames, _CONVOLVED_AT_ONCE):
             end = min(start + _CONVOLVED_AT_ONCE, frames) * _PATCHES_PER_FRAME + _PATCH_OVERHANG
-            inputs = {"patches": patches[start * _PATCHES_PER_FRAME : end], "filters": filters}
+            piece = patches[start * _PATCHES_PER_FRAME : end]
+            with_ones = np.column_stack([piece, np.ones(len(piece), np.float32)])
+            inputs = {"patches": with_ones, "filters": filters}
             pieces.append(self._convolutions.run(None, inputs)[0])
         return np.concatenate(pieces)
 
 
 def _run_in_parts(layers: "InferenceSession", frames: Floats) -> Floats:
     edges = np.linspace(0, len(frames), math.ceil(len(frames) / _PART_FRAMES) + 1).astype(int)
-    parts = []
+    whole = None
     for start, end in pairwise(edges):
         first = max(0, start - _CONTEXT_FRAMES)
         (heard,) = layers.run(None, {"frames": frames[None, first : end + _CONTEXT_FRAMES].copy()})
-        parts.append(heard[0, start - first : end - first])
-    return np.concatenate(parts)
+        if whole is None:
+            whole = np.empty((len(frames), heard.shape[2]), np.float32)
+        whole[start:end] = heard[0, start - first : end - first]
+    assert whole is not None
+    return whole
 
 
 @once

@@ -53,7 +53,8 @@ def convolutions(weights: Weights, *, quantised: bool) -> bytes:
             x = g.op("Concat", pairs, g.op("Slice", x, [2], [_END], [0], [2]), axis=1)
         else:
             x = g.op("Reshape", x, [-1, 2 * _CHANNELS])
-        x = g.gelu(g.linear(x, kernel.reshape(_CHANNELS, -1)))
+        # Rounding here is what moves a ratio most, so these layers get the finer kind.
+        x = g.gelu(g.fine_linear(x, kernel.reshape(_CHANNELS, -1)))
     return g.serialise(["patches", "filters"], {"features": x})
 
 
