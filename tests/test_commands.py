@@ -129,6 +129,20 @@ def test_a_read_only_study_scores_and_is_left_alone(voicecheck, demo):
     assert files_in(demo.root) == before
 
 
+def test_no_command_overwrites_or_renames_the_studys_own_files(voicecheck, demo):
+    voicecheck("score", demo.root)
+    before = files_in(demo.root)
+    for command, *arguments in (
+        ("score", "--csv", demo.root / "study.db"),
+        ("score", "--csv", demo.root),
+        ("votes", demo.root / "sentences.csv"),
+        ("pair", "study.db", "s01"),
+        ("pair", "../study/takes/s01.flac", "s02"),
+    ):
+        assert voicecheck(command, demo.root, *arguments).returncode == 2
+    assert files_in(demo.root) == before
+
+
 def test_several_commands_share_a_study(voicecheck, demo):
     with ThreadPoolExecutor(4) as pool:
         runs = list(pool.map(lambda _: voicecheck("score", demo.root), range(4)))

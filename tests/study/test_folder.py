@@ -50,6 +50,18 @@ def test_case_and_script_do_not_matter_and_clutter_is_ignored(study):
     assert found == {n: ("f5/nfe32", s) for n, s in zip(names, expected, strict=True)}
 
 
+def test_a_link_to_a_candidate_does_not_hide_it(study):
+    tone().save(study.root / "clones/f5/s01.wav")
+    (study.root / "clones/best").symlink_to("f5")
+    assert [entry.group for entry in study.contents().entries] == ["best", "f5"]
+
+
+def test_a_database_that_lacks_a_table_is_set_aside(study):
+    study.database.set_details("a", Details())
+    run_sql(study.root, "DROP TABLE thresholds")
+    assert "damaged" in Study.open(study.root).notice
+
+
 def test_typed_sentences_may_hold_bare_commas_and_quotes(study):
     (study.root / "sentences.csv").write_text('ID,Text\na,Yes, he said "no", twice.\nb,\n')
     assert study.sentences() == {"a": 'Yes, he said "no", twice.', "b": ""}

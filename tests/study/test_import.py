@@ -46,6 +46,8 @@ def placed(study):
             "out_s02_seed1.wav": ("x", "s02"),
         },
         {f"{s}_{n}.wav": (f"x/{n}", s) for s in ("s01", "s02") for n in ("nfe16", "nfe32")},
+        {"s01_a.wav": ("x/a", "s01"), "s02_a.wav": ("x/a", "s02"), "s01_b.wav": ("x/b", "s01")},
+        {"s01_T1017.wav": ("x", "s01"), "s02_T1018.wav": ("x", "s02")},
         {f"{s}/{n}.wav": (f"x/{n}", s) for s in ("s01", "s02") for n in ("fast", "slow")},
     ],
 )
@@ -73,6 +75,7 @@ def test_doubtful_files_are_kept_listed_and_settled(bare, bring, source, meter):
     unknown, silent = bring(source).doubts
     assert "elephants" in unknown.reason
     assert "silent" in silent.reason
+    assert len(score_study(bare, meter).candidates[0].misspoken) == 2
     edits.pair(bare, unknown.file, None, text)
     candidate = score_study(bare, meter).candidates[0]
     assert [clip.file for clip in candidate.misspoken] == [silent.file]
@@ -88,6 +91,24 @@ def test_nothing_is_overwritten_unasked(bare, bring, source):
             == {"first": ["first"], "second": ["first", "second"], "third": ["third"]}[content]
         )
     assert {b"first", b"second"} <= set(files_in(bare.root / ".trash").values())
+
+
+def test_replacing_keeps_what_is_in_the_source_and_passes_over_a_broken_link(bare, bring, source):
+    make(source, "s01.wav")
+    bring(source)
+    make(source, "s01.2.wav")
+    (source / "s02.wav").symlink_to("nowhere")
+    assert "s02.wav" in bring(source, replace=True).refused[0]
+    assert list(placed(bare)) == ["s01.wav", "s01.2.wav"]
+
+
+def test_a_new_reference_never_gets_the_old_transcript(bare, bring, source):
+    before = files_in(bare.root / "reference")
+    silence().save(source / "reference.wav")
+    outcome = bring(source, part="reference", replace=True)
+    assert list(files_in(bare.root / "reference")) == ["reference.wav"]
+    outcome.as_change(bare).undo(bare)
+    assert files_in(bare.root / "reference") == before
 
 
 def test_a_zip_cannot_reach_outside_the_study(bare, bring, tmp_path):

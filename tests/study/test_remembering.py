@@ -50,7 +50,7 @@ def test_a_sitting_is_hidden_until_it_ends_and_can_be_resumed_and_undone(demo, r
     sitting.undo(demo.database)
     assert listening.sittings(demo.database) == [sitting]
     assert len(sitting.votes) == 10
-    listening.export_votes(demo.database, result, tmp_path / "votes.csv")
+    listening.export_votes(demo, result, tmp_path / "votes.csv")
     assert ears(demo, result) == read_csv(tmp_path / "votes.csv") == []
 
 
@@ -60,7 +60,7 @@ def test_listeners_are_pooled_and_set_beside_the_ruler(demo, result, tmp_path):
     (found,) = ears(demo, result)
     assert found.finding.text == f"{STRANGER} preferred to {READY} in 24 of 24, p < 0.001."
     assert "Ears and ruler disagree on voice" in found.against_ruler[0]
-    listening.export_votes(demo.database, result, tmp_path / "votes.csv")
+    listening.export_votes(demo, result, tmp_path / "votes.csv")
     rows = read_csv(tmp_path / "votes.csv")
     assert {(row["listener"], row["chosen"]) for row in rows} == {
         ("Mei", STRANGER),

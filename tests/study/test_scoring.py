@@ -7,13 +7,14 @@ from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
+from voicecheck.core.work import Control
 from voicecheck.measure import spoken
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.networks import piper
 from voicecheck.measure.scorers import Choice
 from voicecheck.study import demo as demo_study
 from voicecheck.study.folder import Study
-from voicecheck.study.scoring import score_study
+from voicecheck.study.scoring import Scoring, score_study
 
 
 def verdicts(result):
@@ -147,6 +148,19 @@ def test_words_are_timed_in_the_file_and_the_wrong_one_scores_worst(bare, meter)
     assert min(words, key=lambda word: word.score).text == "Brown"
     assert max(words, key=lambda word: word.end - word.start).text == "$1,200"
     assert words[0].start == pytest.approx(2, abs=0.2)
+
+
+def test_a_folder_renamed_in_mid_scoring_is_scored_in_its_new_place(bare, meter):
+    piper.speak(bare.sentences()["s01"], "john", pace=1.31).save(bare.root / "clones/a/s01.wav")
+    scoring = Scoring(bare, meter)
+    scoring.refresh()
+    queued = scoring.pending()
+    (bare.root / "clones/a").rename(bare.root / "clones/b")
+    scoring.refresh()
+    list(scoring.measure(queued, Control()))
+    scoring.refresh()
+    list(scoring.measure(scoring.pending(), Control()))
+    assert verdicts(scoring.result()) == {"b": Verdict.READY}
 
 
 def test_a_score_does_not_depend_on_its_batch_or_the_cache(demo, meter, tmp_path, monkeypatch):

@@ -35,9 +35,10 @@ def test_from_speech_to_verdict_to_speaker(user, demo_folder, tmp_path):
     assert needle_for(demo_folder / "takes/s04.flac") > 0.7
     assert needle_for(demo_folder / "clones/stranger/my-accent/s04.wav") < 0.3
 
-    user.press("Ctrl+2")
     user.drop(demo_folder / "clones" / READY)
     user.dialog()
+    user.press("Down", "Return")
+    assert user.dialog().name.text() == "model-english"
     user.press("Return", "Ctrl+3")
     user.until(
         lambda: user.settled() and window.verdict.headline.text().startswith("model-english")
@@ -65,6 +66,17 @@ def test_a_bad_redo_gets_advice_and_can_be_undone(user, demo, tmp_path):
     user.press("Ctrl+Z")
     user.told("Undone")
     assert take.read_bytes() == original
+
+
+def test_an_interrupted_redo_keeps_both_takes(user, demo, demo_folder):
+    original = (demo.root / "takes/s01.flac").read_bytes()
+    user.open(demo.root, "record")
+    user.press("Space")
+    user.until(lambda: user.window.record.recorder.seconds > 0.1)
+    user.speak(demo_folder / "takes/s02.flac")
+    user.press("Ctrl+3")
+    user.told("Recorded s01.2.flac")
+    assert (demo.root / "takes/s01.flac").read_bytes() == original
 
 
 def test_a_muted_microphone_names_both_causes(user, tmp_path):

@@ -132,7 +132,7 @@ class Stream:
                 samplerate=rate,
                 dtype="float32",
                 # A take must never drop a block, and a key must sound at once.
-                latency=0.1 if recording else 0.02,
+                latency=0.1 if recording else 0.03,
                 callback=self._callback,
                 finished_callback=self._finished,
             )

@@ -35,8 +35,8 @@ def score(
     from voicecheck.study import demo, history, listening
 
     study = options.open_study(folder)
-    if csv and csv.resolve() == (study.root / "sentences.csv").resolve():
-        raise VoicecheckError("--csv would overwrite the study's sentences.csv")
+    if csv:
+        study.check_export(csv)
     given = voice_threshold, pronunciation_threshold
     result = options.scored(study, voice_model, pronunciation_scorer, given)
     if demo.is_demo(study.root):
@@ -141,5 +141,5 @@ def votes(
     from voicecheck.study.listening import export_votes
 
     study = options.open_study(folder)
-    export_votes(study.database, options.scored(study), file)
+    export_votes(study, options.scored(study), file)
     terminal.say(f"Wrote {file}.")

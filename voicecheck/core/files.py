@@ -9,11 +9,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from voicecheck.core import limits
+from voicecheck.core.errors import VoicecheckError
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a hidden path to write to. It becomes `path` once the block ends without error."""
+    if path.is_dir():
+        raise VoicecheckError(f"{path} is a folder; give a file's name")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:

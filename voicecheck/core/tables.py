@@ -62,7 +62,8 @@ def read_table(
                 cells[width - 1] = source.split(delimiter, width - 1)[-1].rstrip(delimiter + " ")
             named = dict(zip(header, cells, strict=False))
             row = {column: _unguard(named.get(column, "").strip()) for column in columns}
-            if any(row.values()) and _names(cells) != header:
+            # A table pasted from a chat ends in its code fence.
+            if any(row.values()) and _names(cells) not in (header, ["```"]):
                 rows.append((start, row))
     except csv.Error as error:
         raise VoicecheckError(f"{path}, line {line}: {error}") from error

@@ -6,7 +6,7 @@ import time
 import urllib.request
 from collections.abc import Mapping
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from voicecheck.core import limits
 from voicecheck.core.errors import VoicecheckError
@@ -31,8 +31,15 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
         return None
 
 
+def address(url: str) -> SplitResult:
+    try:
+        return urlsplit(url)
+    except ValueError as error:
+        raise VoicecheckError(f"{url} is not a web address") from error
+
+
 def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
+    host = address(url).hostname or ""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -1,10 +1,10 @@
 """Bringing audio into the study from the window, by dropping or by choosing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QWidget
 
 from voicecheck.core.wording import listed
 from voicecheck.gui.model import StudyModel
@@ -36,11 +36,27 @@ def bring(
     study = model.study
 
     def done(outcome: Imported) -> None:
+        if outcome.added and study is model.current:
+            model.undoable.append(outcome.as_change(study))
         model.said.emit(str(outcome), bool(outcome.refused))
         if outcome.doubts and study is model.current:
             PairDialog(parent, model, speaker, outcome.doubts).open()
 
     model.start_job("Importing", "import_audio", study, paths, how, done=done)
+
+
+class WhoseDialog(Form):
+    """Clones that were taken for takes would bend both baselines, so a drop is asked about."""
+
+    def __init__(self, parent: QWidget, uses: Mapping[str, Callable[[], object]]) -> None:
+        super().__init__(parent, "Add audio", "What did you drop?", "Go on")
+        self._uses = uses
+        self.choice = QComboBox()
+        self.choice.addItems(list(uses))
+        self.fields.addRow("These are", self.choice)
+
+    def submit(self) -> None:
+        self.accepted.connect(self._uses[self.choice.currentText()])
 
 
 class ImportDialog(Form):

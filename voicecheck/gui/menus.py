@@ -41,7 +41,7 @@ def _export_votes(window: "Window") -> None:
     if name := QFileDialog.getSaveFileName(window, "Export votes", str(study.root / "votes.csv"))[
         0
     ]:
-        export = partial(listening.export_votes, study.database, result, Path(name))
+        export = partial(listening.export_votes, study, result, Path(name))
         model.in_background(export, lambda _: model.say(f"Wrote {name}."))
 
 

@@ -42,6 +42,7 @@ _PURPOSES = {
     REFERENCE: "What the cloner is given, in any language. The text below is its transcript.",
     OTHERS: "Optional: other people, ideally on this microphone, join the voice floor.",
 }
+_NO_REFERENCE = " The cloner will also need a recording from the Reference tab."
 _LONG_TEXT = 160
 
 
@@ -126,6 +127,10 @@ class RecordPage(View):
         return list(_PARTS)[self.parts.currentIndex()]
 
     @property
+    def part_title(self) -> str:
+        return _PARTS[self.part]
+
+    @property
     def slot(self) -> Slot | None:
         return self._slots.get(self.table.key or "")
 
@@ -190,7 +195,8 @@ class RecordPage(View):
         self.person.setVisible(self.part == OTHERS)
         self.prompt.setVisible(self.part != REFERENCE)
         self.transcript.setVisible(self.part == REFERENCE)
-        self._purpose.setText(_PURPOSES[self.part])
+        reminder = _NO_REFERENCE if self.part == TAKES and not result.references else ""
+        self._purpose.setText(_PURPOSES[self.part] + reminder)
         self._show_slot()
 
     def _show_slot(self) -> None:
@@ -215,14 +221,15 @@ class RecordPage(View):
     def _load_transcript(self, slot: Slot) -> None:
         text = slot.text
         with self.model.reporting():
-            text = transcript_of(self.model.study.root / slot.clips[0].file) if slot.clips else text
+            text = transcript_of(self.model.study.root / f"{slot.target}.flac") or text
         self.transcript.setPlainText(text)
         self._typing.stop()
 
     def _keep_transcript(self, *, always: bool = False) -> None:
         slot, study = self._shown, self.model.current
-        edited = self.transcript.document().isModified() and bool(slot and slot.clips)
-        if (edited or always) and study and slot and (target := slot.target):
+        target = (slot and slot.target) or ""
+        edited = self.transcript.document().isModified()
+        if (edited or always) and study and target.startswith(REFERENCE):
             self.transcript.document().setModified(False)
             text = self.transcript.toPlainText()
             self.model.in_background(lambda: edits.set_transcript(study, target, text))
@@ -267,7 +274,7 @@ class RecordPage(View):
     def toggle(self, *, repeat: bool = False) -> None:
         slot = self.slot
         if self.recorder.recording:
-            self.recorder.stop()
+            self.recorder.stop(complete=True)
         elif slot and slot.target:
             self._speaker.close()
             redone = [] if repeat else [self.model.study.root / c.file for c in slot.clips[-1:]]

@@ -79,14 +79,15 @@ class Recorder(QObject):
         self._wanted = target, replaces
         self._tick()
 
-    def stop(self, cause: str | None = None) -> None:
+    def stop(self, cause: str | None = None, *, complete: bool = False) -> None:
+        """Only a take that the user ended replaces the one that it redoes."""
         self._wanted = None
         if not (self._take and self.microphone):
             return
         take, self._take = self._take, None
         stream = self.microphone.stream
         clip = Clip(np.concatenate([*take.blocks, self.microphone.pull()]), stream.rate)
-        self._model.change(lambda: take.file.finish(clip, take.replaces))
+        self._model.change(lambda: take.file.finish(clip, take.replaces if complete else []))
         if not clip.peak:
             cause = f"Nothing was recorded. {MUTED}"
         elif stream.glitches > take.glitches:

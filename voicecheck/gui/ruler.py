@@ -90,7 +90,9 @@ class Ruler(Canvas):
         at = self.threshold_x()
         if at is None or not (baseline.floor and baseline.ceiling):
             area = QRectF(_MARGIN, 28, top.width(), 46)
-            painter.drawText(area, LEFT | Qt.TextFlag.TextWordWrap, sentence(baseline.reason or ""))
+            so_far = f"Floor {level_text(baseline.floor)}. " if baseline.floor else ""
+            words = so_far + sentence(baseline.reason or "")
+            painter.drawText(area, LEFT | Qt.TextFlag.TextWordWrap, words)
             return
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.line))

@@ -66,6 +66,8 @@ QLineEdit {{ background: {card}; border: 1px solid {line}; border-radius: 6px; p
 QLineEdit:focus, QListWidget:focus, QTableView:focus, QPlainTextEdit:focus, QTextBrowser:focus {{
     border-color: {accent} }}
 QListWidget, QTableView {{ outline: 0; padding: 3px }}
+QListWidget::indicator:unchecked, QCheckBox::indicator:unchecked {{
+    border: 1px solid {quiet}; border-radius: 2px }}
 QListWidget::item {{ padding: 5px }}
 QListWidget::item:selected, QTableView::item:selected {{ background: {wash}; color: {text} }}
 QTextBrowser {{ padding: 6px }}

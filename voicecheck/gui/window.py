@@ -11,6 +11,7 @@ from voicecheck.core.ruler import Axis
 from voicecheck.core.summary import baseline_lines
 from voicecheck.core.wording import count
 from voicecheck.gui import menus
+from voicecheck.gui.bringing import WhoseDialog
 from voicecheck.gui.clones_page import ClonesPage
 from voicecheck.gui.listen_page import ListenPage
 from voicecheck.gui.message import Message
@@ -155,10 +156,15 @@ class Window(QMainWindow):
         elif self.model.current is None:
             self.model.warn("create or open a study first, then drop the files again")
         elif self._stack.currentWidget() is self.record:
-            self.record.bring(paths)
+            recordings = f"Real recordings, for the {self.record.part_title} tab"
+            uses = {recordings: self.record.bring, "Clones": self._bring_clones}
+            WhoseDialog(self, {name: partial(use, paths) for name, use in uses.items()}).open()
         else:
-            self.go_to("clones")
-            self.clones.bring(paths)
+            self._bring_clones(paths)
+
+    def _bring_clones(self, paths: list[Path]) -> None:
+        self.go_to("clones")
+        self.clones.bring(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.model.settings.setValue("geometry", self.saveGeometry())

@@ -6,7 +6,6 @@ import os
 import threading
 import time
 from typing import Any
-from urllib.parse import urlsplit
 
 from voicecheck.core import web
 from voicecheck.core.errors import ScorerUnavailable, VoicecheckError
@@ -34,11 +33,10 @@ class Azure:
     waits: tuple[float, ...] = (1, 2, 4, 8)  # Seconds before each retry when throttled.
 
     def __init__(self, endpoint: str, key: str) -> None:
-        parts = urlsplit(endpoint)
+        parts = web.address(endpoint)
         secure = parts.scheme == "https" or (parts.scheme == "http" and web.is_loopback(endpoint))
         if not (secure and parts.hostname):
             raise VoicecheckError("AZURE_SPEECH_ENDPOINT must be an https:// address")
-        self.host = parts.hostname
         self._url, self._key = endpoint.rstrip("/") + _PATH, key
         self._one_at_a_time = threading.Lock()  # The free tier takes no more.
         self._failures = 0

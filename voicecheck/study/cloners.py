@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 from typing import Protocol
-from urllib.parse import urlsplit
 
 import psutil
 
@@ -115,7 +114,7 @@ class Server:
         return {"text", "output"}
 
     def check(self, grid_names: set[str]) -> None:
-        parts = urlsplit(self.url)
+        parts = web.address(self.url)
         if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
             raise VoicecheckError(
                 "the server must be an http:// or https:// address, with no login"

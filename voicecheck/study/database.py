@@ -35,6 +35,7 @@ CREATE TABLE IF NOT EXISTS votes (
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_TABLES = set(re.findall(r"EXISTS (\w+)", _SCHEMA))
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -87,7 +88,8 @@ class Database:
     def check(self) -> str | None:
         """Refuse a newer format, and set a damaged file aside. Returns what to tell the user."""
         try:
-            if self.read("PRAGMA quick_check(1)") == [("ok",)]:
+            tables = {name for (name,) in self.read("SELECT name FROM sqlite_master")}
+            if tables >= _TABLES and self.read("PRAGMA quick_check(1)") == [("ok",)]:
                 return None
         except Damaged:
             pass

@@ -6,7 +6,7 @@ from pathlib import Path
 from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.files import write_bytes
 from voicecheck.core.wording import count
-from voicecheck.study.folder import Study, free_path
+from voicecheck.study.folder import REFERENCE, Study, free_path, is_audio
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,21 @@ class Imported:
     groups: set[str] = field(default_factory=set)
     already_there: int = 0
     beside_older: int = 0
-    replaced: int = 0
+    trashed: list[tuple[Path, Path]] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
+
+    def as_change(self, study: Study) -> Change:
+        return Change(
+            str(self), tuple(study.root / file for file in self.added), tuple(self.trashed)
+        )
 
     def __str__(self) -> str:
         into = f" to {count(len(self.groups), 'candidate')}" if self.groups else ""
         remarks = {
             "already there": self.already_there,
             "kept beside an older clip of the same sentence": self.beside_older,
-            "older moved to .trash": self.replaced,
+            "older moved to .trash": len(self.trashed),
             "not paired with a sentence": len(self.doubts),
         }
         extras = "".join(f"; {number} {what}" for what, number in remarks.items() if number)
@@ -57,13 +62,23 @@ class Imported:
 
 def delete(study: Study, files: list[str], description: str) -> Change:
     paths = [_inside(study, file) for file in files]
-    return Change(description, moved=tuple((path, study.trash(path)) for path in paths))
+    moves = (move for path in paths for move in trash_with_transcript(study, path))
+    return Change(description, moved=tuple(moves))
+
+
+def trash_with_transcript(study: Study, path: Path) -> list[tuple[Path, Path]]:
+    """A transcript left behind would be taken for the next reference's."""
+    is_reference = path.is_relative_to(study.folder(REFERENCE))
+    paths = [path, *filter(Path.exists, [path.with_suffix(".txt")] if is_reference else [])]
+    return [(one, study.trash(one)) for one in paths]
 
 
 def pair(study: Study, file: str, sentence: str | None, text: str = "") -> Change:
     """Name a file after its sentence: the one with this id, or else with this text."""
     study.check_writable()
     path = _inside(study, file)
+    if not is_audio(path.name) or path.is_relative_to(study.folder(REFERENCE)):
+        raise VoicecheckError(f"{file} is not a clip of a sentence")
     sentence = sentence or study.add_sentence(text)
     if sentence not in study.sentences():
         raise VoicecheckError(f"the study has no sentence with the id “{sentence}”")

@@ -20,21 +20,26 @@ AUDIO_EXTENSIONS = frozenset(
     ".aif .aiff .aifc .caf .au .wma .amr .3gp .wv".split()
 )
 REFERENCE, TAKES, OTHERS, MODEL, CLONES = "reference", "takes", "others", "model", "clones"
+# Import starts a file's name with this when it heard none of the study's sentences in it.
+UNMATCHED = "unmatched_"
 _PARTS = (REFERENCE, TAKES, OTHERS, MODEL, CLONES)
 
 
 def audio_files(folder: Path) -> Iterator[Path]:
     """Every audio file below `folder`, without the hidden clutter that systems leave."""
-    seen = set()
     for parent, folders, files in os.walk(folder, followlinks=True):
-        real = os.path.realpath(parent)
-        if real in seen:  # A link back to a folder already walked.
+        here = Path(parent)
+        if here.is_symlink() and here != folder and _loops(here):
             folders.clear()
             continue
-        seen.add(real)
         folders[:] = sorted((f for f in folders if not is_clutter(f)), key=natural_order)
         paths = [Path(parent, name) for name in files if is_audio(name)]
         yield from sorted(paths, key=lambda path: natural_order(path.stem))
+
+
+def _loops(link: Path) -> bool:
+    target = link.resolve()
+    return any(above.resolve().is_relative_to(target) for above in link.parents)
 
 
 def is_clutter(name: str) -> bool:
@@ -151,6 +156,12 @@ class Study:
         self._check_present()
         if not is_writable(self.root):
             raise VoicecheckError(f"{self.root} is read-only; copy it somewhere else to change it")
+
+    def check_export(self, path: Path) -> None:
+        """An export must not land on a file that the study is made of."""
+        own = (self._top(name).resolve() for name in ("sentences.csv", "study.db"))
+        if is_audio(path.name) or path.resolve() in own:
+            raise VoicecheckError(f"{path} is part of a study; choose another name")
 
     def _trash_folder(self) -> Path:
         folder = self.root / ".trash" / datetime.now().strftime("%Y%m%d-%H%M%S-%f")

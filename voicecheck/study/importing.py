@@ -12,14 +12,25 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from voicecheck.audio.decode import check_size, decode
 from voicecheck.core import limits
 from voicecheck.core.errors import BadAudio, VoicecheckError, explain
 from voicecheck.core.files import digest, replacing
 from voicecheck.core.work import Control, in_parallel
 from voicecheck.measure.meter import Meter, Request, Role, text_problem
 from voicecheck.study import sentences
-from voicecheck.study.edits import Doubt, Imported
-from voicecheck.study.folder import CLONES, MODEL, OTHERS, TAKES, Entry, Study, free_path
+from voicecheck.study.edits import Doubt, Imported, trash_with_transcript
+from voicecheck.study.folder import (
+    CLONES,
+    MODEL,
+    OTHERS,
+    REFERENCE,
+    TAKES,
+    UNMATCHED,
+    Entry,
+    Study,
+    free_path,
+)
 from voicecheck.study.names import SentenceIds, check_candidate, fold, safe_part
 from voicecheck.study.sentences import Sentences
 from voicecheck.study.sources import Found, find_audio
@@ -34,6 +45,7 @@ class _Item:
     group: str
     sentence: str | None = None
     doubt: tuple[str, str | None] | None = None  # The reason, and the nearest sentence.
+    unmatched: bool = False
 
 
 def import_audio(
@@ -50,28 +62,28 @@ def import_audio(
     name = check_candidate(name) if part in (CLONES, OTHERS) else ""
     outcome = Imported()
     with tempfile.TemporaryDirectory(prefix="voicecheck-") as scratch:
-        found = list(_within_limit(find_audio(sources, Path(scratch), control), outcome))
+        found = list(_readable(find_audio(sources, Path(scratch), control), outcome))
         existing = study.contents().entries
         if len(existing) + len(found) > limits.CLIPS_IN_STUDY:
             raise VoicecheckError(f"a study takes at most {limits.CLIPS_IN_STUDY:,} clips")
-        items = _by_name(study, found, part, name) if part in _PAIRED_PARTS else None
-        items = _new_only(items or [_Item(one, name) for one in found], existing, part, outcome)
-        if part in _PAIRED_PARTS:
+        paired = part in _PAIRED_PARTS
+        items = _by_name(study, found, part, name) if paired else [_Item(f, name) for f in found]
+        items, older = _sort_out(items, [e for e in existing if e.part == part], outcome)
+        if paired:
             texts = {id_: t for id_, t in study.sentences().items() if not text_problem(t)}
             listen = partial(_by_content, meter, texts, part)
             list(in_parallel(listen, [i for i in items if not i.sentence], control, "Listening"))
-        _copy(
-            study, items, [e for e in existing if e.part == part], part, replace, control, outcome
-        )
+        _copy(study, items, older, part, replace, control, outcome)
     return outcome
 
 
-def _within_limit(found: list[Found], outcome: Imported) -> Iterator[Found]:
+def _readable(found: list[Found], outcome: Imported) -> Iterator[Found]:
     for one in found:
-        if one.path.stat().st_size > limits.FILE_BYTES:
-            outcome.refused.append(
-                f"{one.label} is over the limit of {limits.FILE_BYTES >> 20} MB."
-            )
+        try:
+            check_size(one.path.stat().st_size)
+            digest(one.path)
+        except (BadAudio, OSError) as error:
+            outcome.refused.append(f"Left out {one.label}: {explain(error)}.")
         else:
             yield one
 
@@ -81,16 +93,19 @@ def _by_name(study: Study, found: list[Found], part: str, name: str) -> list[_It
     ids = SentenceIds(study.sentences())
     parsed = [_parse(one, ids, by_text) for one in found]
     # s01_nfe16.wav beside s01_nfe32.wav are two settings, not two seeds of one.
-    sentences_with = defaultdict(set)
+    sentences_with: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(dict)
     for folders, sentence, rest in parsed:
-        sentences_with[folders, rest].add(sentence)
-    settings = defaultdict(set)
-    for (folders, rest), covered in sentences_with.items():
-        if len(covered) > 1:
-            settings[folders].add(rest)
+        if sentence:
+            sentences_with[folders].setdefault(rest, set()).add(sentence)
+    # Where no ending recurs, the endings are only time stamps or the like.
+    split = {
+        folders
+        for folders, by_rest in sentences_with.items()
+        if len(by_rest) > 1 and any(rest and len(covered) > 1 for rest, covered in by_rest.items())
+    }
     items = []
     for one, (folders, sentence, rest) in zip(found, parsed, strict=True):
-        own = [rest] if rest and len(settings[folders]) > 1 and rest in settings[folders] else []
+        own = [rest] if rest and folders in split else []
         group = "/".join([name, *map(safe_part, [*folders, *own])]) if part == CLONES else ""
         items.append(_Item(one, group, sentence))
     return items
@@ -122,30 +137,31 @@ def _listed_sentences(study: Study, found: list[Found]) -> dict[str, str]:
     return {fold(text): sentence for sentence, text in listed.items()}
 
 
-def _new_only(
-    items: list[_Item], existing: Sequence[Entry], part: str, outcome: Imported
-) -> list[_Item]:
-    grouped = part in (CLONES, OTHERS)
+def _sort_out(
+    items: list[_Item], existing: Sequence[Entry], outcome: Imported
+) -> tuple[list[_Item], list[Entry]]:
+    """The items that are new to the study, and the study's files that are not among the items."""
     groups = {fold(item.group) for item in items}
-    there: dict[tuple[str, str], set[str | None]] = defaultdict(set)
+    there: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in existing:
-        if entry.part == part and (group := fold(entry.group) if grouped else "") in groups:
-            there[group, digest(entry.path)].add(entry.sentence)
-    new = []
+        group = fold(entry.group) if entry.part in (CLONES, OTHERS) else ""
+        if group in groups and entry.path.exists():
+            there[group, digest(entry.path)].append(entry)
+    new, matched, coming = [], set(), set()
     for item in items:
         key = fold(item.group), digest(item.found.path)
         # One silent file under two ids is two failures, so the sentence is part of what is known.
-        if key in there and (item.sentence is None or item.sentence in there[key]):
+        same = [e for e in there.get(key, ()) if item.sentence in (None, e.sentence)]
+        matched.update(same)
+        if same or (item.sentence and (key, item.sentence) in coming):
             outcome.already_there += 1
         else:
             new.append(item)
-            if item.sentence:
-                there[key].add(item.sentence)
-    return new
+            coming.add((key, item.sentence))
+    return new, [entry for entries in there.values() for entry in entries if entry not in matched]
 
 
 def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
-    from voicecheck.audio.decode import decode
     from voicecheck.measure.identify import identify
     from voicecheck.measure.pronunciation import BuiltInPronunciation
     from voicecheck.measure.speech import find_speech
@@ -160,6 +176,7 @@ def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
         return
     if not (found.sure and found.nearest):
         item.doubt = f"it seems to say “{found.heard}”", found.nearest
+        item.unmatched = bool(texts)
         return
     item.sentence = found.nearest
     # Measured now, while the recogniser still holds this clip, so that it is heard only once.
@@ -179,27 +196,32 @@ def _copy(
     ids = SentenceIds(study.sentences())
     older = defaultdict(list)
     for entry in existing:
-        older[entry.path.parent, entry.sentence].append(entry.path)
+        if entry.sentence or part == REFERENCE:  # A new reference stands in for all the old.
+            older[entry.path.parent, entry.sentence if part != REFERENCE else None].append(
+                entry.path
+            )
     for done, item in enumerate(items):
         control.step("Copying", done, len(items))
         folder = study.folder(part, item.group)
-        if item.sentence and older[folder, item.sentence]:
-            if replace:
-                outcome.replaced += len(
-                    [study.trash(p) for p in older.pop((folder, item.sentence))]
-                )
-            else:
-                outcome.beside_older += 1
+        if replace:
+            for path in older.pop((folder, item.sentence), ()):
+                outcome.trashed += trash_with_transcript(study, path)
+        elif item.sentence and (folder, item.sentence) in older:
+            outcome.beside_older += 1
         stem = item.sentence or safe_part(item.found.stem)
-        if not item.sentence and part in _PAIRED_PARTS and ids.exact(stem):
+        if item.unmatched:
+            stem = UNMATCHED + stem
+        elif not item.sentence and part in _PAIRED_PARTS and ids.exact(stem):
             stem = "unpaired_" + stem
         target = free_path(folder, stem, Path(item.found.name).suffix.lower())
-        transcript = item.found.path.with_suffix(".txt")
-        copies = [(transcript, target.with_suffix(".txt"))] if part not in _PAIRED_PARTS else []
-        for source, copy in [*copies, (item.found.path, target)]:
-            if source.exists() and not copy.exists():
-                with replacing(copy) as draft:
-                    shutil.copyfile(source, draft)
+        copies = {target: item.found.path}
+        if part == REFERENCE and (transcript := item.found.path.with_suffix(".txt")).exists():
+            if (orphan := target.with_suffix(".txt")).exists():
+                outcome.trashed.append((orphan, study.trash(orphan)))
+            copies = {orphan: transcript, **copies}
+        for copy, source in copies.items():
+            with replacing(copy) as draft:
+                shutil.copyfile(source, draft)
         file = target.relative_to(study.root).as_posix()
         outcome.added.append(file)
         if part == CLONES:

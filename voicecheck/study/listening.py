@@ -19,6 +19,7 @@ from voicecheck.core.ruler import Axis
 from voicecheck.core.tables import write_table
 from voicecheck.core.wording import count, listed
 from voicecheck.study.database import Database, now
+from voicecheck.study.folder import Study
 
 
 class Vote(NamedTuple):
@@ -200,8 +201,9 @@ def _against_ruler(
     return tuple(remarks)
 
 
-def export_votes(database: Database, result: Result, path: Path) -> None:
+def export_votes(study: Study, result: Result, path: Path) -> None:
     """Finished sittings only, since the rows would show how an unfinished one is going."""
+    study.check_export(path)
     header = "listener test question trial time sentence a b x choice chosen audio_a audio_b counts"
     in_use = _audio_in_use(result)
     rows = [
@@ -210,7 +212,7 @@ def export_votes(database: Database, result: Result, path: Path) -> None:
             *(vote.choice, trial.chosen(vote.choice), vote.audio_a, vote.audio_b),
             _counts(trial, vote, in_use),
         ]
-        for sitting in sittings(database)
+        for sitting in sittings(study.database)
         if sitting.finished
         for number, (trial, vote) in enumerate(zip(sitting.plan, sitting.votes, strict=True), 1)
     ]

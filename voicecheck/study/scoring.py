@@ -15,7 +15,7 @@ from voicecheck.core.work import Control, in_parallel
 from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.meter import Measurement, Meter, Request, Role, text_problem
 from voicecheck.measure.voiceprint import Voiceprint
-from voicecheck.study.folder import CLONES, MODEL, OTHERS, REFERENCE, TAKES, Entry, Study
+from voicecheck.study.folder import CLONES, MODEL, OTHERS, REFERENCE, TAKES, UNMATCHED, Entry, Study
 from voicecheck.study.pronunciation_ruler import pronunciation_baseline
 from voicecheck.study.voice_ruler import VoiceRuler
 
@@ -28,6 +28,10 @@ _ROLES = {
     CLONES: Role.CLIP,
 }
 _SYNTHETIC_LEARNER_SENTENCES = 5
+_SAYS_NO_SENTENCE = Score(
+    reason="it says none of the study's sentences; if it is a good clip, pair it with its text",
+    misspoken=True,
+)
 _NOT_YET = Measurement(WAITING, WAITING)
 
 
@@ -49,6 +53,7 @@ class Scoring:
         self._files: dict[Entry, Request] = {}
         self._synthetic: list[tuple[str, Request]] = []
         self._measured: dict[Request, Measurement] = {}
+        self._overtaken = False  # A file moved while it was being measured.
         self._ruler_inputs: object = None
         self._voice_scores: dict[Voiceprint, Score] = {}
 
@@ -56,13 +61,17 @@ class Scoring:
         """Look at the folder again. True if anything in it has changed."""
         contents = self.study.contents()
         files = {e: self._request(e, contents.sentences) for p in _ROLES for e in contents.of(p)}
-        if files == self._files and list(contents.sentences.items()) == list(
-            self._sentences.items()
+        if (
+            not self._overtaken
+            and files == self._files
+            and list(contents.sentences.items()) == list(self._sentences.items())
         ):
             return False
         self._files, self._sentences = files, contents.sentences
         self._synthetic = self._synthetic_readings()
-        known = {r: self._measured.get(r) or self.meter.stored(r) for r in self._requests()}
+        # Requests are equal by content, but a failure may have been about the old path.
+        earlier, self._overtaken = {(r, r.path): m for r, m in self._measured.items()}, False
+        known = {r: earlier.get((r, r.path)) or self.meter.stored(r) for r in self._requests()}
         self._measured = {request: found for request, found in known.items() if found}
         return True
 
@@ -78,6 +87,7 @@ class Scoring:
 
     def add(self, request: Request, measurement: Measurement) -> None:
         self._measured[request] = measurement
+        self._overtaken |= bool(request.path and not request.path.exists())
 
     def _request(self, entry: Entry, sentences: dict[str, str]) -> Request:
         role = _ROLES[entry.part]
@@ -208,6 +218,8 @@ class Scoring:
             if heard not in self._voice_scores:
                 self._voice_scores[heard] = ruler.score(heard)
             voice = self._voice_scores[heard]
+        if not entry.sentence and entry.path.name.startswith(UNMATCHED) and voice is not WAITING:
+            pronunciation = _SAYS_NO_SENTENCE
         scores = {Axis.VOICE: voice, Axis.PRONUNCIATION: pronunciation}
         if entry.part == REFERENCE and isinstance(heard, Voiceprint):
             scores[Axis.VOICE] = pronunciation  # The cloner heard it, so it is never scored.

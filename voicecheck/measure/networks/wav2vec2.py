@@ -28,7 +28,7 @@ REPOSITORY = "facebook/wav2vec2-base-960h"
 ALPHABET = "\0\1\2\3 ETAONIHSRDLUMWCFGYPBVK'XJQZ"
 LAYERS = (4, 6)
 FRAME_SECONDS = 0.02
-_GRAPH_VERSION = 2
+GRAPH_VERSION = 2  # Part of the scorer's name: raise it whenever the graphs' numbers change.
 
 _PATCHES_PER_FRAME, _PATCH_OVERHANG = 64, 15
 _CONVOLVED_AT_ONCE = 16  # Frames. More would fall out of the processor's cache.
@@ -105,7 +105,7 @@ def _run_in_parts(layers: "InferenceSession", frames: Floats) -> Floats:
 @once
 def recogniser(*, quantised: bool = True) -> Recogniser:
     kind = "int8" if quantised else "fp32"
-    bundle = cache_folder() / "models" / f"wav2vec2-v{_GRAPH_VERSION}-{kind}.zip"
+    bundle = cache_folder() / "models" / f"wav2vec2-v{GRAPH_VERSION}-{kind}.zip"
     if not _intact(bundle):
         _build(bundle, quantised)
     return Recogniser(bundle)
