@@ -45,10 +45,10 @@ class Difference:
         spread = f"an interval needs {MINIMUM_SENTENCES}"
         if self.interval:
             spread = (
-                f"95% interval {100 * self.interval.low:+.0f} to {100 * self.interval.high:+.0f}"
+                f"95% interval {100 * self.interval.low:+z.0f} to {100 * self.interval.high:+z.0f}"
             )
         shared = count(len(self.by_sentence), "sentence")
-        return f"{self.outcome}: {100 * self.mean:+.0f} points over {shared} ({spread})"
+        return f"{self.outcome}: {100 * self.mean:+z.0f} points over {shared} ({spread})"
 
 
 def compare(result: Result, first: str, second: str, axis: Axis) -> Difference:
@@ -69,6 +69,6 @@ def compare(result: Result, first: str, second: str, axis: Axis) -> Difference:
 
 def worst_lines(result: Result, difference: Difference, most: int = 5) -> list[str]:
     return [
-        f"{100 * points:+.0f}  {sentence}  {result.sentences.get(sentence, '')}"
+        f"{100 * points:+z.0f}  {sentence}  {result.sentences.get(sentence, '')}"
         for sentence, points in list(difference.by_sentence.items())[:most]
     ]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QPushButto
 
 from voicecheck.core.candidate import Candidate, ClipScores
 from voicecheck.core.palette import SHAPES
-from voicecheck.core.summary import clip_text, unmeasured
+from voicecheck.core.summary import clip_text, coverage, unmeasured
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import count, listed
 from voicecheck.gui import bringing
@@ -39,7 +39,7 @@ class ClonesPage(View):
         super().__init__(model)
         self._speaker = speaker
         self._edited: str | None = None
-        self.table = Table("Candidates by sentence", (220, 56, 38), by_cell=True)
+        self.table = Table("Candidates by sentence", (220, 66, 38), by_cell=True)
         self.settings = QLineEdit(placeholderText="nfe=32, cfg=2")
         self.cost = QLineEdit(placeholderText="Optional")
         self.notes = QPlainTextEdit(tabChangesFocus=True)
@@ -115,7 +115,7 @@ class ClonesPage(View):
         def cell(row: int, column: int) -> Cell:
             candidate = result.candidates[row]
             if column < _FIXED_COLUMNS:
-                return Cell((candidate.name, str(len(candidate.clips)))[column])
+                return Cell((candidate.name, coverage(candidate))[column])
             sentence = sentences[column - _FIXED_COLUMNS]
             clips = by_place[row, sentence]
             lines = [f"{clip.file}: {clip_text(result, clip)}" for clip in clips] or ["No clip"]

@@ -41,6 +41,7 @@ class PairDialog(Form):
         self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText("Close")
         self.files.moved.connect(self._show_file)
         self.resize(720, 400)
+        self.files.setFocus()
         self._list()
 
     @classmethod

@@ -49,7 +49,7 @@ class VerdictPage(View):
             button("Save report…", self.save_report),
         )
         legend = label(f"{summary.UNBEATEN_LEGEND}   ? Not confident.", "quiet")
-        right = column((self.table, 1), legend, (self.tabs, 1), spacing=4)
+        right = column((self.table, 6), legend, (self.tabs, 5), spacing=4)
         body = row((panel(column(self.chart, margin=4), "card"), 4), (right, 5), spacing=12)
         self._empty = Empty(
             "No verdict yet",

@@ -23,7 +23,7 @@ from voicecheck.gui.status import StatusStrip
 from voicecheck.gui.verdict_page import VerdictPage
 from voicecheck.gui.widgets import STRETCH, Empty, button, column, label, panel, row, shortcut
 from voicecheck.measure.places import DATA
-from voicecheck.study.folder import CLONES
+from voicecheck.study.folder import CLONES, TAKES
 
 _WELCOME = (
     "Record a few sentences and drop in a cloner's output. voicecheck measures whether it is your "
@@ -151,7 +151,7 @@ class Window(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        if (paths[0] / "sentences.csv").exists() and not (paths[0] / "meta.lst").exists():
+        if (paths[0] / "study.db").exists() or (paths[0] / TAKES).is_dir():
             self.open_study(paths[0])
         elif self.model.current is None:
             self.model.warn("create or open a study first, then drop the files again")

@@ -30,7 +30,7 @@ table { border-collapse: collapse; width: 100% } .scroll { overflow-x: auto }
 th, td { text-align: left; padding: .35rem .6rem; border-bottom: 1px solid #8884 }
 svg { width: 100%; max-width: 52rem; font-size: 13px } svg * { fill: currentColor }
 .line { stroke: currentColor; stroke-dasharray: 4 4; opacity: .5 } .quiet { opacity: .7 }
-li { white-space: pre-line } audio { height: 2rem; vertical-align: middle }
+li { white-space: pre-line } audio { width: 12rem; height: 2rem; vertical-align: middle }
 """
 _METHOD = (
     "Each axis is a ratio: (raw score - floor) / (ceiling - floor). The two are never merged.",

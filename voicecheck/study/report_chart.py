@@ -42,6 +42,7 @@ def chart(result: Result) -> str:
     parts.append(text((_LEFT + _RIGHT) / 2, _BOTTOM + 40, "Voice: is it me?"))
     turned = 'text-anchor="middle" transform="rotate(-90)"'
     parts.append(text(-(_TOP + _BOTTOM) / 2, 20, "Pronunciation: is it model English?", turned))
+    numbers: dict[tuple[float, float], list[str]] = {}
     for number, judged in enumerate(result.ranked, start=1):
         if (point := result.points.get(judged.candidate.name)) is None:
             continue
@@ -54,7 +55,12 @@ def chart(result: Result) -> str:
         parts.append(
             f'<g class="{judged.verdict}"><title>{escape(judged.candidate.name)}</title>'
             f'<path d="{bars}" stroke="currentColor" opacity=".6"/>'
-            f"{text(x, y + 4.5, SHAPES[judged.verdict])}{text(x + 13, y - 7, str(number))}</g>"
+            f"{text(x, y + 4.5, SHAPES[judged.verdict])}</g>"
         )
+        # Settings of one system often land together, and share a label.
+        spot = next((s for s in numbers if abs(s[0] - x) < 36 and abs(s[1] - y) < 16), (x, y))
+        numbers.setdefault(spot, []).append(str(number))
+    for (x, y), shared in numbers.items():
+        parts.append(text(x - 9, y - 9, ", ".join(shared), 'text-anchor="end"'))
     label = 'role="img" aria-label="Candidates by voice and pronunciation"'
     return f'<svg viewBox="0 0 760 450" {label}>{"".join(parts)}</svg>'
