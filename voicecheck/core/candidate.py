@@ -11,6 +11,7 @@ from voicecheck.core.ruler import Axis, Baseline, Baselines, Score
 
 MINIMUM_MEASURED_PERCENT = 80
 WAITING = Score(reason="waiting to be scored")
+BEING_SCORED = "the takes are still being scored"
 NOT_SCORED = Score(reason="not scored on this axis")  # As other people's pronunciation is not.
 
 

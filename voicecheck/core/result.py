@@ -1,6 +1,6 @@
 """Everything known about a study, or a table of scores, at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -45,10 +45,11 @@ class Result:
         pairs = {c.name: [c.axes[axis].ratio for axis in Axis] for c in self.candidates}
         return {name: (v, p) for name, (v, p) in pairs.items() if v is not None and p is not None}
 
-    def extent(self, axis: Axis) -> tuple[float, float]:
+    def extent(self, axis: Axis, clips: Iterable[ClipScores] = ()) -> tuple[float, float]:
         """The range of ratios that a chart must show on `axis`, with a margin."""
         shown = [0.0, 1.0, self.thresholds[axis]]
         shown += [point[list(Axis).index(axis)] for point in self.points.values()]
+        shown += [ratio for clip in clips if (ratio := self.ratios(clip)[axis]) is not None]
         margin = 0.1 * (max(shown) - min(shown))
         return min(shown) - margin, max(shown) + 1.5 * margin
 

@@ -38,7 +38,8 @@ class Chart(Canvas):
     def show_selection(self, name: str | None) -> None:
         self.selected = name
         if not self._dragged:  # The scale must hold still under the pointer.
-            self._extents = {axis: self._model.result.extent(axis) for axis in Axis}
+            clips = [clip for clip, _ in self._clips()]
+            self._extents = {axis: self._model.result.extent(axis, clips) for axis in Axis}
         self.update()
 
     @property

@@ -1,6 +1,7 @@
 """Playing for every page: loading sounds in the worker, and one output stream."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -51,8 +52,10 @@ class Speaker(QObject):
     def _ask(self, source: Source, pictures: bool) -> None:
         def arrive(found: Loaded | str) -> None:
             self._asked.discard((source, pictures))
-            if pictures or source not in self._sounds:
-                self._sounds[source] = found
+            have = self._sounds.setdefault(source, found)
+            if isinstance(have, Loaded) and isinstance(found, Loaded) and found.pictures:
+                # The sound itself stays, since it may be playing.
+                self._sounds[source] = replace(have, pictures=found.pictures)
             while len(self._sounds) > _ALWAYS_KEPT and self._samples() > _KEPT_SAMPLES:
                 del self._sounds[next(iter(self._sounds))]
             self.loaded.emit()

@@ -24,7 +24,7 @@ MINIMUM_SECONDS = 1.0
 _BLOCK, _CONTEXT = 512, 64
 _BLOCKS_AT_ONCE = 256
 _MARGIN_BLOCKS = 2  # The detector is late for soft onsets and early for soft endings.
-_FEWEST_BLOCKS = 5
+_FEWEST_BLOCKS = 8
 _LEVEL = 0.05
 _SILENT = 1e-5
 

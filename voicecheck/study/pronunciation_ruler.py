@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from voicecheck.core.candidate import ClipScores, commonest_reason, sentence_means
+from voicecheck.core.candidate import BEING_SCORED, ClipScores, commonest_reason, sentence_means
 from voicecheck.core.ruler import Axis, Baseline, Level
 from voicecheck.core.wording import count, listed
 from voicecheck.measure.scorers import PronunciationScorer
@@ -29,6 +29,8 @@ def pronunciation_baseline(
         ceiling = _level(model_voices, f"Piper's {voices} reading the same {{}}")
         if why := _why_not(own_model):
             notes.append(f"Nothing in model/ could be used ({why}), so Piper sets the ceiling.")
+    if not (floor and ceiling) and any(clip.waiting for clip in (*takes, *model_voices)):
+        return Baseline(floor, ceiling, name, gap, BEING_SCORED)
     if floor is None:
         why = _why_not(takes)
         missing = f"no take could be measured ({why})" if why else "there is no take; record one"

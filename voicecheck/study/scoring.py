@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from voicecheck.core.candidate import WAITING, Candidate, ClipScores, summarise
+from voicecheck.core.candidate import BEING_SCORED, WAITING, Candidate, ClipScores, summarise
 from voicecheck.core.errors import VoicecheckError, explain
 from voicecheck.core.files import digest
 from voicecheck.core.leaks import leaks
@@ -201,7 +201,9 @@ class Scoring:
         baseline = self.voice_ruler.baseline
         if baseline.ceiling is None and failures:
             unusable = f"{baseline.missing} (a take was not measured: {failures[0]})"
-            return replace(baseline, missing=unusable)
+            return replace(
+                baseline, missing=BEING_SCORED if WAITING.reason in failures else unusable
+            )
         return baseline
 
     def _clip(self, entry: Entry, request: Request, baseline: Baseline) -> ClipScores:
