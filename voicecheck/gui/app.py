@@ -21,6 +21,9 @@ def prepare(app: "QApplication") -> None:
 
     # Audio callbacks and the UI share the interpreter, and neither may wait 5 ms for the other.
     sys.setswitchinterval(0.001)
+    # A large result is 50,000 objects with no cycle among them. Counting references frees them,
+    # and the default threshold would have the collector walk them several times per update.
+    gc.set_threshold(200_000)
     theme.follow_system(app)
 
 
