@@ -54,6 +54,7 @@ class WhoseDialog(Form):
         self.choice = QComboBox()
         self.choice.addItems(list(uses))
         self.fields.addRow("These are", self.choice)
+        self.choice.setFocus()
 
     def submit(self) -> None:
         self.accepted.connect(self._uses[self.choice.currentText()])

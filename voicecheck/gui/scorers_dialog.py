@@ -31,6 +31,7 @@ class ScorersDialog(Form):
         self.fields.addRow(
             "", label("Azure needs AZURE_SPEECH_KEY and AZURE_SPEECH_ENDPOINT.", "quiet")
         )
+        self.voice.setFocus()
 
     def _choose(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Speaker model", "", "ONNX (*.onnx)")[0]:

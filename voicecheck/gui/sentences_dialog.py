@@ -24,6 +24,7 @@ class SentencesDialog(Form):
         load = button("Load a file…", self._choose)
         self.buttons.addButton(load, QDialogButtonBox.ButtonRole.ResetRole)
         self.resize(760, 560)
+        self.editor.setFocus()
 
     def _choose(self) -> None:
         kinds = "Sentences (*.csv *.tsv *.txt);;All files (*)"

@@ -142,6 +142,7 @@ class ReportDialog(Form):
         self.audio = QCheckBox("Include audio players. The page then carries your voice.")
         self.fields.addRow("File", row((self.path, 1), button("Choose…", self._choose)))
         self.fields.addRow("", self.audio)
+        self.path.setFocus()
 
     def _choose(self) -> None:
         if name := QFileDialog.getSaveFileName(self, "Save report", self.path.text(), "*.html")[0]:

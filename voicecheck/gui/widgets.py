@@ -166,7 +166,10 @@ class Notes(QTextBrowser):
 
 
 class Form(QDialog):
-    """A dialog that stays open, and says why, while `submit` raises."""
+    """A dialog that stays open, and says why, while `submit` raises.
+
+    Its buttons are made first, so a subclass must give its first field the focus.
+    """
 
     def __init__(self, parent: QWidget, title: str, intro: str, verb: str) -> None:
         super().__init__(parent)
