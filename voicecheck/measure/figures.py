@@ -12,14 +12,14 @@ Figures = dict[str, Floats]
 
 
 @cache
-def load(axis: str) -> Figures:
-    with np.load(DATA / f"{axis}.npz") as stored:
-        return {name: stored[name].astype(np.float32) for name in stored}
+def load(name: str) -> Figures:
+    with np.load(DATA / f"{name}.npz") as stored:
+        return {key: stored[key].astype(np.float32) for key in stored}
 
 
-def version(axis: str) -> str:
+def version(name: str) -> str:
     """Part of a scorer's name, so that refitting can never mix two scales."""
-    return digest(DATA / f"{axis}.npz")[:6]
+    return digest(DATA / f"{name}.npz")[:6]
 
 
 def unit(vectors: Floats) -> Floats:

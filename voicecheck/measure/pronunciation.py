@@ -18,7 +18,7 @@ from voicecheck.measure.cache import Cache, pack, unpack
 from voicecheck.measure.comparison import Comparison
 from voicecheck.measure.figures import unit
 from voicecheck.measure.networks.piper import MODEL_VOICES
-from voicecheck.measure.networks.wav2vec2 import FRAME_SECONDS, GRAPH_VERSION, recogniser
+from voicecheck.measure.networks.wav2vec2 import FRAME_SECONDS, recogniser, recogniser_name
 from voicecheck.measure.readings import model_reading
 from voicecheck.measure.speech import Speech, find_speech
 
@@ -53,8 +53,7 @@ class BuiltInPronunciation:
     def __init__(self, cache: Cache, *, quantised: bool = True) -> None:
         self._cache, self._quantised = cache, quantised
         self._fitted = figures.load("pronunciation")
-        version = f"{GRAPH_VERSION}.{figures.version('pronunciation')}"
-        self.name = f"wav2vec2-{version}{'' if quantised else '-fp32'}"
+        self.name = f"{recogniser_name(quantised=quantised)}.{figures.version('pronunciation')}"
         self.typical_learner: float | None = round(float(self._fitted["typical_learner"]), 4)
         self._missing: ScorerUnavailable | None = None
         self._one_maker: WeakValueDictionary[object, threading.Lock] = WeakValueDictionary()

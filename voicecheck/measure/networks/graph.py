@@ -9,17 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from onnx import helper, numpy_helper
 
 MICROSOFT = "com.microsoft"
-# Weights keep to 7 bits: on x86 without VNNI, 8-bit products saturate and results would differ.
-WEIGHT_LIMIT = 63
-BLOCK = 256
 TINY = np.float32(1e-6)
 
 
 class Graph:
     """Collects nodes and constants. Values are passed around by name."""
 
-    def __init__(self, *, quantised: bool = False) -> None:
-        self.quantised = quantised
+    def __init__(self) -> None:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
 
@@ -36,34 +32,28 @@ class Graph:
         return result
 
     def linear(self, x: str, weight: NDArray[Any], bias: NDArray[Any] | None = None) -> str:
-        """x @ weight.T + bias, in integers if the graph is quantised."""
-        if self.quantised:
-            # Inputs that the weights hardly use are often huge. Trading scale evens both out.
-            trade = np.sqrt(np.linalg.norm(weight, axis=0) + 1e-4)
-            x, weight = self.op("Mul", x, trade), weight / trade
-            scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / WEIGHT_LIMIT
-            integers = np.round(weight.T / scale).astype(np.int8)
-            # Each frame is scaled on its own, or one loud frame would round the quiet ones away.
-            peak = self.op("Add", self.op("ReduceMax", self.op("Abs", x), axes=[-1]), TINY)
-            level = self.op("Div", x, peak)
-            product = self.op("DynamicQuantizeMatMul", level, integers, scale, domain=MICROSOFT)
-            product = self.op("Mul", product, peak)
-        else:
-            product = self.op("MatMul", x, weight.T)
+        """x @ weight.T + bias."""
+        product = self.op("MatMul", x, weight.T)
         return product if bias is None else self.op("Add", product, bias)
 
-    def fine_linear(self, x: str, weight: NDArray[Any]) -> str:
-        """Like `linear`, with a scale for each block of inputs: slower, and far more exact."""
-        if not self.quantised:
-            return self.linear(x, weight)
-        outputs, inputs = weight.shape
-        blocks = weight.reshape(outputs, -1, BLOCK)
-        scale = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
-        integers = (np.round(blocks / scale[..., None]) + 128).astype(np.uint8)
-        shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": BLOCK}
-        return self.op(
-            "MatMulNBits", x, integers, scale, domain=MICROSOFT, accuracy_level=4, **shape
-        )
+    def rounded_linear(
+        self, x: str, weight: NDArray[Any], bias: NDArray[Any] | None, typical: NDArray[Any]
+    ) -> str:
+        """`linear` in 8-bit integers. `typical` is each input's mean and root mean square."""
+        mean, size = typical
+        # Inputs that the weights hardly use are often huge. Trading scale evens both out.
+        trade = np.sqrt((np.linalg.norm(weight, axis=0) + 1e-4) / (size + 0.02 * size.mean()))
+        integers, scale = _round_weights(weight / trade)
+        x = self.op("Mul", x, trade)
+        # Each frame is scaled on its own, or one loud frame would round the quiet ones away.
+        peak = self.op("Add", self.op("ReduceMax", self.op("Abs", x), axes=[-1]), TINY)
+        level = self.op("Div", x, peak)
+        product = self.op("DynamicQuantizeMatMul", level, integers.T, scale, domain=MICROSOFT)
+        product = self.op("Mul", product, peak)
+        if bias is None:
+            return product
+        lost_on_average = weight @ mean - scale * (integers @ (mean * trade))
+        return self.op("Add", product, bias + lost_on_average)
 
     def gelu(self, x: str) -> str:
         return self.op("Gelu", x, domain=MICROSOFT)
@@ -83,3 +73,14 @@ class Graph:
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(MICROSOFT, 1)]
         model = helper.make_model(graph, opset_imports=versions, ir_version=8)
         return bytes(model.SerializeToString())
+
+
+def _round_weights(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[Any]]:
+    """Integers, and a scale for each row.
+
+    x86 without VNNI adds neighbouring products in 16 bits, and saturates (VPMADDUBSW). Holding
+    each pair of weights to a sum of 128 rules that out, and rounds less than seven bits would.
+    """
+    pairs = weight[:, ::2] + weight[:, 1::2]
+    scale = np.abs(np.hstack([weight, pairs])).max(axis=1, initial=1e-12) / 127
+    return np.round(weight / scale[:, None]).astype(np.int8), scale

@@ -14,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from voicecheck.audio.clip import Floats
 from voicecheck.core.files import replacing
+from voicecheck.measure import figures
 from voicecheck.measure.networks.runtime import hub_file, once, session
 from voicecheck.measure.places import cache_folder
 from voicecheck.measure.speech import Speech
@@ -28,8 +29,8 @@ REPOSITORY = "facebook/wav2vec2-base-960h"
 ALPHABET = "\0\1\2\3 ETAONIHSRDLUMWCFGYPBVK'XJQZ"
 LAYERS = (4, 6)
 FRAME_SECONDS = 0.02
-GRAPH_VERSION = 2  # Part of the scorer's name: raise it whenever the graphs' numbers change.
 
+_GRAPH_VERSION = 3  # Raise it whenever the graphs' numbers change.
 _PATCHES_PER_FRAME, _PATCH_OVERHANG = 64, 15
 _CONVOLVED_AT_ONCE = 16  # Frames. More would fall out of the processor's cache.
 # Attention costs the square of its length, so long clips are heard in overlapping parts.
@@ -102,10 +103,13 @@ def _run_in_parts(layers: "InferenceSession", frames: Floats) -> Floats:
     return whole
 
 
+def recogniser_name(*, quantised: bool) -> str:
+    return f"wav2vec2-{_GRAPH_VERSION}.{figures.version('calibration') if quantised else 'fp32'}"
+
+
 @once
 def recogniser(*, quantised: bool = True) -> Recogniser:
-    kind = "int8" if quantised else "fp32"
-    bundle = cache_folder() / "models" / f"wav2vec2-v{GRAPH_VERSION}-{kind}.zip"
+    bundle = cache_folder() / "models" / f"{recogniser_name(quantised=quantised)}.zip"
     if not _intact(bundle):
         _build(bundle, quantised)
     return Recogniser(bundle)
@@ -122,11 +126,12 @@ def _intact(bundle: Path) -> bool:
 def _build(bundle: Path, quantised: bool) -> None:
     from voicecheck.measure.networks import wav2vec2_graphs as graphs
 
-    weights = graphs.Weights(str(hub_file(REPOSITORY, "model.safetensors")))
+    calibration = figures.load("calibration") if quantised else None
+    weights = graphs.Weights(str(hub_file(REPOSITORY, "model.safetensors")), calibration)
     log.info("Preparing the pronunciation model (first use only)")
     with replacing(bundle) as draft, zipfile.ZipFile(draft, "w") as parts:
         with parts.open("filters", "w") as filters:
             np.save(filters, graphs.first_filters(weights))
-        parts.writestr("convolutions", graphs.convolutions(weights, quantised=quantised))
-        parts.writestr("lower", graphs.lower_layers(weights, LAYERS, quantised=quantised))
-        parts.writestr("upper", graphs.upper_layers(weights, LAYERS[-1], quantised=quantised))
+        parts.writestr("convolutions", graphs.convolutions(weights))
+        parts.writestr("lower", graphs.lower_layers(weights, LAYERS))
+        parts.writestr("upper", graphs.upper_layers(weights, LAYERS[-1]))
