@@ -45,23 +45,25 @@ def against_experts(utterances, method):
 
 
 def in_rooms(utterances, method, typical_floor, minimum_gap):
-    """Each adult reads the same sentences in one noisy room, and is scored on their own ruler."""
+    """Each adult reads the same sentences in every room, and is scored on their own ruler."""
     people = list(by_speaker(u for u in utterances if u.adult).values())
-    rooms = list(other_rooms.ROOMS)
 
-    def shift(number):
+    def shifts(person):
         found = []
-        for u in people[number][: SENTENCES_IN_ROOMS if people[number][0].learner else 4]:
+        for u in person[: SENTENCES_IN_ROOMS if person[0].learner else 4]:
             clip = decode(u.path)
-            noisy = other_rooms.record(clip, rooms[number % len(rooms)])
+            heard = [clip, *(other_rooms.record(clip, room) for room in other_rooms.ROOMS)]
             found.append(
-                [method.pronounce(c, u.text).raw for c in (clip, noisy)] + [method.ceiling(u.text)]
+                [method.ceiling(u.text), *(method.pronounce(c, u.text).raw for c in heard)]
             )
-        clean, noisy, ceiling = np.mean([row for row in found if None not in row], axis=0)
-        floor = clean if ceiling - clean >= minimum_gap else typical_floor
-        return abs(noisy - clean) / (ceiling - floor)
+        ceiling, clean, *in_rooms = np.array(found, float).T  # Not measured becomes NaN.
+        for noisy in in_rooms:
+            both = ~np.isnan(clean + noisy)
+            top, own = ceiling[both].mean(), clean[both].mean()
+            floor = own if top - own >= minimum_gap else typical_floor
+            yield abs(noisy[both].mean() - own) / (top - floor)
 
-    moved = np.array(each(shift, range(len(people)), "Sentences in rooms"))
+    moved = np.concatenate(each(lambda person: list(shifts(person)), people, "Sentences in rooms"))
     return {
         "Pronunciation ratio moves with a room, mean": f"{fmean(moved):.3f}",
         "  by 0.1 or less": share(moved <= 0.1),

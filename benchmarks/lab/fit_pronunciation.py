@@ -1,6 +1,7 @@
 """The frame projection, the room penalty, the word scores and the check of what a clip says."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy.optimize import least_squares, nnls
@@ -20,7 +21,8 @@ from voicecheck.measure.speech import RATE
 
 READER_SECONDS = 5.5
 SIZE, SHRINKAGE = 128, 0.3
-ROOM_RIDGE, ROOM_STEADINESS = 300, 3
+# A weaker ridge learns our own simulator, and under-corrects the rooms of others.
+ROOM_RIDGE, ROOM_STEADINESS = 3000, 3
 ROOM_SEVERITIES = np.array([-0.02, 0, 0.02, 0.04, 0.07, 0.1, 0.15, 0.3])
 # Calling a heavy accent "another sentence" would hide the very leakage that we look for.
 RIGHT_SENTENCE_BIAS = 2.2
@@ -28,6 +30,8 @@ CONTENT_FREEDOM = 100
 # A word is accented where only this percentage of native words score lower; then far off.
 NATIVE_PERCENTILES = (6, 0.5)
 FOLDS = 5
+# Rooms, and sets of misspoken clips, for each recording. With one, the fit depends on their luck.
+DRAWS = 3
 
 
 @dataclass
@@ -39,10 +43,18 @@ class Example:
     edges: list
 
 
+def recording(utterance):
+    clip = decode(utterance.path).at_rate(RATE)
+    return clip if utterance.text else clip.between(0, READER_SECONDS)
+
+
+def kept(frames, speech):
+    return frames[comparison.spoken_frames(speech, len(frames))]
+
+
 def hear(job):
     number, utterance = job
-    clip = decode(utterance.path).at_rate(RATE)
-    clip = clip if utterance.text else clip.between(0, READER_SECONDS)
+    clip = recording(utterance)
     own = [speech_or_none(c, at_least=0.5) for c in (clip, random_room(number).record(clip))]
     if not all(own):
         return None
@@ -50,10 +62,6 @@ def hear(job):
     models = [
         speech_or_none(piper.speak(spoken.script(text), v), at_least=0) for v in piper.MODEL_VOICES
     ]
-
-    def kept(frames, speech):
-        return frames[comparison.spoken_frames(speech, len(frames))]
-
     states = [kept(recogniser().states(s), s).astype(np.float16) for s in (*own, *models)]
     edges = [comparison.word_edges(kept(recogniser().letters(s), s), text) for s in models]
     return Example(utterance, *states[:2], states[2:], edges)
@@ -96,38 +104,46 @@ def distance(states, example, fitted):
     return np.mean([c.distance for c in comparisons(states, example, fitted)])
 
 
+def room_pairs(examples, fitted):
+    """For each recording in each room: the distance added, and pooled states without and with."""
+
+    def pairs(number):
+        e = examples[number]
+        clip, heard = recording(e.utterance), [floats(e.in_room)]
+        for draw in range(1, DRAWS):
+            in_room = random_room(draw * 10**6 + number).record(clip)
+            if speech := speech_or_none(in_room, at_least=0.5):
+                heard.append(kept(recogniser().states(speech), speech))
+        before, clean = distance(e.clean, e, fitted), comparison.pooled(floats(e.clean))
+        return [(distance(s, e, fitted) - before, clean, comparison.pooled(s)) for s in heard]
+
+    found = chain.from_iterable(each(pairs, range(len(examples)), "Hearing more rooms"))
+    return map(np.array, zip(*found, strict=True))
+
+
 def fit_room(examples, fitted):
     """Predict what a room adds to the distance, while leaving clean speech where it is."""
-    added = np.array(
-        [distance(e.in_room, e, fitted) - distance(e.clean, e, fitted) for e in examples]
-    )
-    clean, in_room, models = (
-        np.array([comparison.pooled(floats(states)) for states in group])
-        for group in (
-            [e.clean for e in examples],
-            [e.in_room for e in examples],
-            [model for e in examples[::5] for model in e.models],
-        )
-    )
+    added, clean, in_room = room_pairs(examples, fitted)
+    models = np.array([comparison.pooled(floats(m)) for e in examples[::5] for m in e.models])
     centre, scale = models.mean(axis=0), clean.std(axis=0)
     clean, in_room, models = ((x - centre) / scale for x in (clean, in_room, models))
 
     def weights(rows):
         change = in_room[rows] - clean[rows]
-        steady = ROOM_STEADINESS * (models.T @ models + clean[rows].T @ clean[rows] / 5)
+        steady = ROOM_STEADINESS * (DRAWS * models.T @ models + clean[rows].T @ clean[rows] / 5)
         system = change.T @ change + steady + ROOM_RIDGE * np.eye(len(scale), dtype=np.float32)
         return np.linalg.solve(system, change.T @ added[rows].astype(np.float32))
 
     # The curve from severity to penalty is fitted on severities that did not see their own clip.
-    severities = np.zeros((2, len(examples)))
-    for fold in np.array_split(np.arange(len(examples)), FOLDS):
-        held_back = weights(np.setdiff1d(np.arange(len(examples)), fold))
+    severities = np.zeros((2, len(added)))
+    for fold in np.array_split(np.arange(len(added)), FOLDS):
+        held_back = weights(np.setdiff1d(np.arange(len(added)), fold))
         severities[:, fold] = in_room[fold] @ held_back, clean[fold] @ held_back
     ramps = np.clip((severities[..., None] - ROOM_SEVERITIES[:-1]) / np.diff(ROOM_SEVERITIES), 0, 1)
     curve = np.concatenate([[0], np.cumsum(nnls(ramps[0] - ramps[1], added)[0])])
     return {
         "room_centre": centre,
-        "room_weights": weights(np.arange(len(examples))) / scale,
+        "room_weights": weights(np.arange(len(added))) / scale,
         "room_severities": ROOM_SEVERITIES,
         "room_penalties": curve - np.interp(0, ROOM_SEVERITIES, curve),
     }
@@ -160,7 +176,7 @@ def fit_words_and_floor(examples, fitted):
 def fit_content(examples, fitted):
     def cases(number):
         """In the order of pronunciation.MISSPOKEN."""
-        random, e = np.random.default_rng(number), examples[number]
+        random, e = np.random.default_rng(number), examples[number % len(examples)]
         other = examples[(number + random.integers(1, len(examples))) % len(examples)]
         frames = comparison.project(floats(e.in_room if number % 4 == 0 else e.clean), fitted)
         cut = frames[: int(len(frames) * random.uniform(0.35, 0.65))]
@@ -171,11 +187,11 @@ def fit_content(examples, fitted):
             for clip, models in ((frames, own), (frames, wrong), (cut, own), (repeated, own))
         ]
 
-    features = np.vstack(each(cases, range(len(examples)), "Making misspoken clips"))
+    features = np.vstack(each(cases, range(DRAWS * len(examples)), "Making misspoken clips"))
     seen = {"content_range": np.array([features.min(axis=0), features.max(axis=0)])}
     terms = np.array([comparison.content_terms(row, seen) for row in features], float)
-    model = LogisticRegression(C=CONTENT_FREEDOM, max_iter=5000)
-    model.fit(terms[:, :-1], np.tile(range(4), len(examples)))
+    model = LogisticRegression(C=CONTENT_FREEDOM / DRAWS, max_iter=5000)
+    model.fit(terms[:, :-1], np.tile(range(4), DRAWS * len(examples)))
     bias = model.intercept_ + np.array([RIGHT_SENTENCE_BIAS, 0, 0, 0])
     return seen | {"content": np.column_stack([model.coef_, bias])}
 

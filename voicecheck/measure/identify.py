@@ -15,7 +15,7 @@ _CLEAR_MATCH, _CLEAR_LEAD = 70, 15
 _NEAR_PERFECT = 95
 # Where the letters leave doubt, the nearest sentences are compared by sound.
 _FEWEST_BY_SOUND, _MOST_BY_SOUND = 2, 12
-_SURE_ODDS, _SURE_LEAD, _BEYOND_DOUBT = 3.0, 4.0, 8.0
+_SURE_ODDS, _SURE_LEAD, _BEYOND_DOUBT = 5.0, 4.0, 8.0
 
 
 @dataclass(frozen=True)
