@@ -99,3 +99,7 @@ def test_a_damaged_cache_starts_again(tmp_path):
     assert cache.get(("a",)) is None
     cache.put(("a",), [1])
     assert cache.get(("a",)) == [1]
+
+
+def test_pairing_and_scoring_share_one_recogniser():
+    assert recogniser() is recogniser(quantised=True)

@@ -107,8 +107,13 @@ def recogniser_name(*, quantised: bool) -> str:
     return f"wav2vec2-{_GRAPH_VERSION}.{figures.version('calibration') if quantised else 'fp32'}"
 
 
-@once
 def recogniser(*, quantised: bool = True) -> Recogniser:
+    # A cache tells a default from the same value spelled out, and would load the model twice.
+    return _load(quantised)
+
+
+@once
+def _load(quantised: bool) -> Recogniser:
     bundle = cache_folder() / "models" / f"{recogniser_name(quantised=quantised)}.zip"
     if not _intact(bundle):
         _build(bundle, quantised)
