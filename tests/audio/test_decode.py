@@ -37,6 +37,13 @@ def test_a_streamed_wav_with_its_length_unset(tmp_path):
     assert decode(tmp_path / "a.wav").seconds == 2
 
 
+def test_a_tag_that_is_not_utf_8_does_no_harm(tmp_path):
+    tag = b"INFOINAM\4\0\0\0" + "テ".encode("shift_jis") + b"\xff\0"
+    body = WAV[8:36] + b"LIST" + len(tag).to_bytes(4, "little") + tag + WAV[36:]
+    (tmp_path / "a.wav").write_bytes(b"RIFF" + len(body).to_bytes(4, "little") + body)
+    assert decode(tmp_path / "a.wav").seconds == 2
+
+
 def test_channels_in_opposite_phase_do_not_cancel(tmp_path):
     samples = tone().samples
     soundfile.write(tmp_path / "a.wav", np.column_stack([samples, -samples]), 16_000)

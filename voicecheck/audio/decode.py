@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -14,6 +14,10 @@ from voicecheck.core.errors import BadAudio, NoSpeech
 
 # FFmpeg also reads playlists, which would let a "clip" open other files or the network.
 _CONTAINERS = "wav,w64,flac,mp3,mov,aac,ogg,matroska,aiff,caf,au,asf,amr,wv"
+# Before version 19, which needs Python 3.12, PyAV refuses a tag that is not UTF-8 unless told.
+_LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
+)
 _LOWEST_RATE, _HIGHEST_RATE = 4_000, 384_000
 # Programs that stream a WAV write a size near 2**31 or 2**32 to mean "unknown".
 _UNKNOWN_SIZE = 0x7000_0000
@@ -42,7 +46,7 @@ def _blocks(path: Path) -> Iterator[tuple[Floats, int]]:
             _check_header(file, path.stat().st_size)
             options = {"format_whitelist": _CONTAINERS}
             source = _Nameless(file)
-            with av.open(source, "r", options=options, metadata_errors="replace") as container:
+            with av.open(source, "r", options=options, **_LENIENT_TAGS) as container:
                 yield from _read(container)
     except av.FFmpegError as error:
         raise BadAudio("the file is not audio in a known format, or is damaged") from error
