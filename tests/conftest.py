@@ -34,9 +34,9 @@ def meter():
 @pytest.fixture(scope="session")
 def demo_folder(tmp_path_factory, meter):
     """The demo, already scored. Copy it before changing it."""
-    from voicecheck.core.work import Control
     from voicecheck.study.demo import build_demo
     from voicecheck.study.scoring import score_study
+    from voicecheck.support.work import Control
 
     study = build_demo(tmp_path_factory.mktemp("demo"), Control())
     score_study(study, meter)

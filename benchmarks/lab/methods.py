@@ -13,11 +13,11 @@ from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import Baseline, Level, Score
 from voicecheck.measure import spoken
 from voicecheck.measure.meter import Meter, Request, Role
-from voicecheck.measure.places import cache_folder
 from voicecheck.measure.scorers import Choice
 from voicecheck.measure.speech import RATE
 from voicecheck.measure.voiceprint import voiceprint
 from voicecheck.study.voice_ruler import VoiceRuler
+from voicecheck.support.places import cache_folder
 
 
 class Ours:

@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from voicecheck.core.errors import NoSpeech
-from voicecheck.core.work import Control, in_parallel
 from voicecheck.measure.speech import find_speech
+from voicecheck.support.errors import NoSpeech
+from voicecheck.support.work import Control, in_parallel
 
 
 def each(work, items, doing):

@@ -6,8 +6,8 @@ from helpers import joined, silence, tone
 from voicecheck.audio import quality
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.core import limits
-from voicecheck.core.errors import BadAudio
+from voicecheck.support import limits
+from voicecheck.support.errors import BadAudio
 
 WAV = tone().encoded("wav")
 

@@ -9,7 +9,7 @@ from scipy import stats
 
 from voicecheck.core import votes
 from voicecheck.core.blind import Choice, Kind, Trial, conclude, plan
-from voicecheck.core.errors import VoicecheckError
+from voicecheck.support.errors import VoicecheckError
 
 SENTENCES = ["s1", "s2", "s3", "s4", "s5"]
 

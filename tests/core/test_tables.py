@@ -6,11 +6,11 @@ from helpers import read_csv, result_of, scale
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.export import as_json, write_csv
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS
-from voicecheck.core.score_table import judge_table
-from voicecheck.core.tables import read_table, write_table
+from voicecheck.study.score_table import judge_table
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.tables import read_table, write_table
 
 
 def raws(tmp_path, content):

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.core.errors import NoSpeech
 from voicecheck.measure import spoken
 from voicecheck.measure.alignment import force_letters, warp
 from voicecheck.measure.cache import Cache
@@ -14,6 +13,7 @@ from voicecheck.measure.figures import unit
 from voicecheck.measure.networks import piper
 from voicecheck.measure.networks.wav2vec2 import ALPHABET, recogniser
 from voicecheck.measure.speech import find_speech
+from voicecheck.support.errors import NoSpeech
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ import numpy as np
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
 from voicecheck.core.blind import Choice, Kind
-from voicecheck.core.work import Control
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.scorers import Choice as Scorers
 from voicecheck.study import history, listening
@@ -18,6 +17,7 @@ from voicecheck.study.folder import Study
 from voicecheck.study.importing import import_audio
 from voicecheck.study.recordings import Recording
 from voicecheck.study.scoring import score_study
+from voicecheck.support.work import Control
 
 RATE = 16_000
 

@@ -8,13 +8,13 @@ import pytest
 from helpers import files_in, tone
 
 from voicecheck.audio.decode import decode
-from voicecheck.core import limits
 from voicecheck.core.blind import Choice
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.study import edits, history, listening, recordings, sentences
 from voicecheck.study.database import Details, parse_settings
 from voicecheck.study.folder import Study
 from voicecheck.study.names import check_candidate
+from voicecheck.support import limits
+from voicecheck.support.errors import VoicecheckError
 
 
 @pytest.fixture

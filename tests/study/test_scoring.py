@@ -7,7 +7,6 @@ from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
-from voicecheck.core.work import Control
 from voicecheck.measure import spoken
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.networks import piper
@@ -15,6 +14,7 @@ from voicecheck.measure.scorers import Choice
 from voicecheck.study import demo as demo_study
 from voicecheck.study.folder import Study
 from voicecheck.study.scoring import Scoring, score_study
+from voicecheck.support.work import Control
 
 
 def verdicts(result):

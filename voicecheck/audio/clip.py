@@ -8,7 +8,7 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from voicecheck.core.files import write_bytes
+from voicecheck.support.files import write_bytes
 
 Floats = NDArray[np.float32]
 

@@ -9,8 +9,8 @@ import numpy as np
 from av.container import InputContainer
 
 from voicecheck.audio.clip import Clip, Floats
-from voicecheck.core import limits
-from voicecheck.core.errors import BadAudio, NoSpeech
+from voicecheck.support import limits
+from voicecheck.support.errors import BadAudio, NoSpeech
 
 # FFmpeg also reads playlists, which would let a "clip" open other files or the network.
 _CONTAINERS = "wav,w64,flac,mp3,mov,aac,ogg,matroska,aiff,caf,au,asf,amr,wv"

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
-from voicecheck.core.errors import VoicecheckError
+from voicecheck.support.errors import VoicecheckError
 
 T = TypeVar("T")
 _CLOSE_SECONDS = 2.0

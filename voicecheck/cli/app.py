@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from voicecheck.cli import clones, options, terminal, verdicts
-from voicecheck.core.errors import VoicecheckError, explain
+from voicecheck.support.errors import VoicecheckError, explain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

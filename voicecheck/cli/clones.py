@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from voicecheck.cli import options, terminal
-from voicecheck.core.errors import VoicecheckError
+from voicecheck.support.errors import VoicecheckError
 
 
 class Part(StrEnum):

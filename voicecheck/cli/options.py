@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.ruler import Axis, Thresholds
+from voicecheck.support.errors import VoicecheckError
 
 if TYPE_CHECKING:
     from voicecheck.core.result import Result

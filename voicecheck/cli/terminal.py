@@ -16,7 +16,7 @@ from voicecheck.core.export import as_json
 from voicecheck.core.result import Result
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import percent
-from voicecheck.core.work import Control, Progress
+from voicecheck.support.work import Control, Progress
 
 _UNWRAPPED = 10_000  # Columns, for output that goes to a file or a pipe.
 _STYLES = dict(zip(Verdict, ("green", "yellow", "magenta", "red", "dim"), strict=True))

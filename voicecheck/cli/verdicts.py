@@ -10,11 +10,11 @@ from voicecheck.cli import options, terminal
 from voicecheck.cli.options import Scorer
 from voicecheck.core.compare import compare as compare_axis
 from voicecheck.core.compare import worst_lines
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.export import write_csv
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline, Level
-from voicecheck.core.score_table import judge_table
 from voicecheck.core.verdict import Verdict
+from voicecheck.study.score_table import judge_table
+from voicecheck.support.errors import VoicecheckError
 
 Ends = Annotated[tuple[float, float], typer.Option(metavar="FLOOR CEILING")]
 

@@ -9,9 +9,9 @@ from itertools import combinations, islice
 from typing import NamedTuple, TypeVar
 
 from voicecheck.core import votes
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import count
+from voicecheck.support.errors import VoicecheckError
 
 T = TypeVar("T")
 QUESTIONS = {

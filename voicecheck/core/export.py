@@ -6,8 +6,8 @@ from typing import Any
 from voicecheck.core.candidate import AxisMean, ClipScores
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Grade
-from voicecheck.core.tables import write_table
 from voicecheck.core.verdict import Judgement
+from voicecheck.support.tables import write_table
 
 FORMAT = 1
 Json = dict[str, Any]

@@ -9,8 +9,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, NoReturn
 
-from voicecheck.core.errors import explain
 from voicecheck.gui.process import WorkerProcess
+from voicecheck.support.errors import explain
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from voicecheck.core.work import Progress
 from voicecheck.gui.process import WorkerProcess
+from voicecheck.support.work import Progress
 
 CRASHED = "the scoring process stopped unexpectedly"
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from voicecheck.audio.mixer import Cue
 from voicecheck.core.blind import Choice, Kind
 from voicecheck.core.candidate import ClipScores
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import sentence
 from voicecheck.gui.model import StudyModel
@@ -19,6 +18,7 @@ from voicecheck.gui.widgets import STRETCH, Notes, button, column, label, panel,
 from voicecheck.study import listening
 from voicecheck.study.listening import Sitting
 from voicecheck.study.rows import Source, blind_reference
+from voicecheck.support.errors import VoicecheckError
 
 _HEARD_SECONDS = 1.0
 _THIRD = {None: "X", Axis.VOICE: "This person", Axis.PRONUNCIATION: "The model"}

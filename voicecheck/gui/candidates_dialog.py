@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.result import Result
 from voicecheck.gui.widgets import Form
+from voicecheck.support.errors import VoicecheckError
 
 
 class CandidateList(QListWidget):

@@ -9,11 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
-from voicecheck.core.errors import VoicecheckError, explain
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline
 from voicecheck.core.wording import sentence
-from voicecheck.core.work import Progress
 from voicecheck.gui.backend import CRASHED, Backend
 from voicecheck.measure.scorers import Choice
 from voicecheck.study import listening, recordings
@@ -21,6 +19,8 @@ from voicecheck.study.database import Details
 from voicecheck.study.edits import Change
 from voicecheck.study.folder import Study
 from voicecheck.study.update import Update
+from voicecheck.support.errors import VoicecheckError, explain
+from voicecheck.support.work import Progress
 
 _RECENT_STUDIES = 8
 _RESTARTS = 2

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QWidget
 
 from voicecheck.core.candidate import ClipScores
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.wording import sentence
 from voicecheck.gui.model import StudyModel
 from voicecheck.gui.speaker import Speaker
@@ -14,6 +13,7 @@ from voicecheck.gui.widgets import Form, button, label, row
 from voicecheck.study import edits
 from voicecheck.study.edits import Doubt
 from voicecheck.study.rows import Source
+from voicecheck.support.errors import VoicecheckError
 
 _INTRO = "Pick the sentence that each file says, or type what it says to add a sentence."
 

@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from voicecheck.audio import quality
 from voicecheck.audio.clip import Clip, Floats
 from voicecheck.audio.microphone import MUTED, Microphone
-from voicecheck.core import limits
-from voicecheck.core.errors import explain
 from voicecheck.gui.model import StudyModel
 from voicecheck.study.recordings import Recording
+from voicecheck.support import limits
+from voicecheck.support.errors import explain
 
 _TICK_MS = 30
 _NEEDLE_SECONDS, _NEEDLE_EVERY = 2.0, 0.18

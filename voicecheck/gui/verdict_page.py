@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QStackedLayout, QTabWidget, QWidget
 
 from voicecheck.core import summary
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.palette import SHAPES
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
@@ -21,6 +20,7 @@ from voicecheck.gui.theme import theme
 from voicecheck.gui.widgets import Empty, Form, View, button, column, label, panel, row
 from voicecheck.study import demo, history
 from voicecheck.study.rows import Source
+from voicecheck.support.errors import VoicecheckError
 
 _HEADINGS = ("Candidate", "Verdict", "Voice", "Pronun.", "Clips")
 _HISTORY_SHOWN = 100

@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from voicecheck.core.errors import VoicecheckError, explain
 from voicecheck.core.wording import sentence
 from voicecheck.gui.model import StudyModel
+from voicecheck.support.errors import VoicecheckError, explain
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -22,8 +22,8 @@ from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.status import StatusStrip
 from voicecheck.gui.verdict_page import VerdictPage
 from voicecheck.gui.widgets import STRETCH, Empty, button, column, label, panel, row, shortcut
-from voicecheck.measure.places import DATA
 from voicecheck.study.folder import CLONES, TAKES
+from voicecheck.support.places import DATA
 
 _WELCOME = (
     "Record a few sentences and drop in a cloner's output. voicecheck measures whether it is your "

@@ -17,13 +17,13 @@ from pathlib import Path
 from typing import Any
 
 from voicecheck.audio.clip import Clip
-from voicecheck.core.errors import explain
-from voicecheck.core.work import Control
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.networks.runtime import once
 from voicecheck.measure.scorers import Choice
 from voicecheck.study.folder import Study
 from voicecheck.study.live import LiveScoring
+from voicecheck.support.errors import explain
+from voicecheck.support.work import Control
 
 _GRACE_SECONDS = 2
 Send = Callable[[int, str, object], None]

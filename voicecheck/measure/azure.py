@@ -7,13 +7,13 @@ import threading
 import time
 from typing import Any
 
-from voicecheck.core import web
-from voicecheck.core.errors import ScorerUnavailable, VoicecheckError
 from voicecheck.core.numbers import as_number
 from voicecheck.core.ruler import Score, Word
 from voicecheck.measure import spoken
 from voicecheck.measure.networks.piper import MODEL_VOICES
 from voicecheck.measure.speech import Speech
+from voicecheck.support import web
+from voicecheck.support.errors import ScorerUnavailable, VoicecheckError
 
 _PATH = "/speech/recognition/conversation/cognitiveservices/v1?language=en-US&format=detailed"
 _LONGEST_SECONDS = 30

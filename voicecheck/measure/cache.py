@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from voicecheck.audio.clip import Floats
-from voicecheck.core import limits
-from voicecheck.measure.places import cache_folder
+from voicecheck.support import limits
+from voicecheck.support.places import cache_folder
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from voicecheck.audio.clip import Floats
-from voicecheck.core.files import digest
-from voicecheck.measure.places import DATA
+from voicecheck.support.files import digest
+from voicecheck.support.places import DATA
 
 Figures = dict[str, Floats]
 

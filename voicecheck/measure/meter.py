@@ -10,10 +10,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from voicecheck.audio.clip import Clip
-from voicecheck.core import limits
 from voicecheck.core.candidate import NOT_SCORED
-from voicecheck.core.errors import BadAudio, NoSpeech, VoicecheckError, explain
-from voicecheck.core.files import digest
 from voicecheck.core.ruler import Score, Word
 from voicecheck.measure import spoken
 from voicecheck.measure.accent import read_with_accent
@@ -22,6 +19,9 @@ from voicecheck.measure.readings import model_reading
 from voicecheck.measure.scorers import Choice
 from voicecheck.measure.speech import Speech, find_speech
 from voicecheck.measure.voiceprint import Voiceprint, voiceprint
+from voicecheck.support import limits
+from voicecheck.support.errors import BadAudio, NoSpeech, VoicecheckError, explain
+from voicecheck.support.files import digest
 
 log = logging.getLogger(__name__)
 

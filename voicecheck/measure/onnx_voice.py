@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from voicecheck.audio.clip import Floats
-from voicecheck.core.errors import ScorerUnavailable, VoicecheckError
-from voicecheck.core.files import digest
 from voicecheck.measure.cache import Cache, pack, unpack
 from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.networks import piper
@@ -20,6 +18,8 @@ from voicecheck.measure.networks.runtime import hub_file, once, session
 from voicecheck.measure.readings import model_reading
 from voicecheck.measure.scorers import RECOMMENDED_VOICE_MODEL
 from voicecheck.measure.speech import RATE, Speech, find_speech
+from voicecheck.support.errors import ScorerUnavailable, VoicecheckError
+from voicecheck.support.files import digest
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession

@@ -10,7 +10,6 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from voicecheck.audio.clip import Floats
-from voicecheck.core.errors import ScorerUnavailable
 from voicecheck.core.ruler import Grade, Score, Word
 from voicecheck.measure import comparison, figures, spoken
 from voicecheck.measure.alignment import Indices
@@ -21,6 +20,7 @@ from voicecheck.measure.networks.piper import MODEL_VOICES
 from voicecheck.measure.networks.wav2vec2 import FRAME_SECONDS, recogniser, recogniser_name
 from voicecheck.measure.readings import model_reading
 from voicecheck.measure.speech import Speech, find_speech
+from voicecheck.support.errors import ScorerUnavailable
 
 # In the order of the fitted classes. The first is a clip that says its sentence.
 MISSPOKEN = (

@@ -13,8 +13,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from voicecheck.audio.clip import Clip, Floats
-from voicecheck.core.errors import NoSpeech
 from voicecheck.measure.networks.runtime import once, packaged_file, session
+from voicecheck.support.errors import NoSpeech
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession

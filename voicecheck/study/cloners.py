@@ -17,9 +17,9 @@ from typing import Protocol
 
 import psutil
 
-from voicecheck.core import web
-from voicecheck.core.errors import VoicecheckError
-from voicecheck.core.work import Control
+from voicecheck.support import web
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.work import Control
 
 KEY_VARIABLE = "VOICECHECK_API_KEY"
 BUILT_IN_NAMES = ("text", "id", "output", "reference", "reference_text")

@@ -14,9 +14,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.numbers import as_number
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Thresholds
+from voicecheck.support.errors import VoicecheckError
 
 FORMAT = 1
 _SCHEMA = f"""

@@ -7,16 +7,16 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from voicecheck.audio.clip import Clip
-from voicecheck.core.errors import VoicecheckError
-from voicecheck.core.files import write_bytes
 from voicecheck.core.verdict import Verdict
-from voicecheck.core.work import Control, in_parallel
 from voicecheck.measure import spoken
 from voicecheck.measure.accent import read_with_accent
 from voicecheck.measure.networks import piper
 from voicecheck.study import sentences
 from voicecheck.study.database import Details
 from voicecheck.study.folder import Study
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.files import write_bytes
+from voicecheck.support.work import Control, in_parallel
 
 NOTICE = (
     "This study is synthetic. A text-to-speech voice with an imposed accent plays the user, and "

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from voicecheck.core.errors import VoicecheckError
-from voicecheck.core.files import write_bytes
 from voicecheck.core.wording import count
 from voicecheck.study.folder import REFERENCE, Study, free_path, is_audio
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.files import write_bytes
 
 
 @dataclass(frozen=True)

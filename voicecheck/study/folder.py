@@ -7,13 +7,13 @@ from datetime import datetime
 from itertools import count, islice
 from pathlib import Path
 
-from voicecheck.core import limits
-from voicecheck.core.errors import VoicecheckError
-from voicecheck.core.tables import read_text
 from voicecheck.study import sentences
 from voicecheck.study.database import Database, is_writable
 from voicecheck.study.names import SentenceIds, fold, natural_order
 from voicecheck.study.sentences import Sentences
+from voicecheck.support import limits
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.tables import read_text
 
 AUDIO_EXTENSIONS = frozenset(
     ".wav .wave .bwf .w64 .rf64 .flac .mp3 .m4a .mp4 .aac .ogg .oga .opus .webm .weba .mka "  # noqa: SIM905

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 
-from voicecheck.core import limits
-from voicecheck.core.errors import Cancelled, VoicecheckError, explain
-from voicecheck.core.files import replacing
 from voicecheck.core.wording import count
-from voicecheck.core.work import Control
 from voicecheck.study.cloners import BUILT_IN_NAMES, Cloner
 from voicecheck.study.database import Details
 from voicecheck.study.folder import CLONES, Study
 from voicecheck.study.names import check_candidate, fold, safe_part
+from voicecheck.support import limits
+from voicecheck.support.errors import Cancelled, VoicecheckError, explain
+from voicecheck.support.files import replacing
+from voicecheck.support.work import Control
 
 Grid = Mapping[str, Sequence[str]]
 

@@ -13,10 +13,6 @@ from functools import partial
 from pathlib import Path
 
 from voicecheck.audio.decode import check_size, decode
-from voicecheck.core import limits
-from voicecheck.core.errors import BadAudio, VoicecheckError, explain
-from voicecheck.core.files import digest, replacing
-from voicecheck.core.work import Control, in_parallel
 from voicecheck.measure.meter import Meter, Request, Role, text_problem
 from voicecheck.study import sentences
 from voicecheck.study.edits import Doubt, Imported, trash_with_transcript
@@ -34,6 +30,10 @@ from voicecheck.study.folder import (
 from voicecheck.study.names import SentenceIds, check_candidate, fold, safe_part
 from voicecheck.study.sentences import Sentences
 from voicecheck.study.sources import Found, find_audio
+from voicecheck.support import limits
+from voicecheck.support.errors import BadAudio, VoicecheckError, explain
+from voicecheck.support.files import digest, replacing
+from voicecheck.support.work import Control, in_parallel
 
 _SEED = re.compile(r"[\W_]*(?:seed|take|try|copy)[\W_]*\d*[\W_]*$|^[\W_\d]*$")
 _PAIRED_PARTS = (CLONES, TAKES, MODEL)

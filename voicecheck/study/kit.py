@@ -7,10 +7,10 @@ import numpy as np
 
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.core.errors import BadAudio, VoicecheckError
-from voicecheck.core.files import write_bytes
 from voicecheck.study import sentences
 from voicecheck.study.folder import REFERENCE, Study, transcript_of
+from voicecheck.support.errors import BadAudio, VoicecheckError
+from voicecheck.support.files import write_bytes
 
 _PAUSE_SECONDS = 0.3
 _FILES = ("reference.wav", "reference.txt", "sentences.txt", "sentences.csv", "meta.lst")

@@ -13,13 +13,13 @@ from voicecheck.core import blind
 from voicecheck.core.blind import Choice, Finding, Kind, Trial
 from voicecheck.core.candidate import Candidate, ClipScores
 from voicecheck.core.compare import Outcome, compare
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
-from voicecheck.core.tables import write_table
 from voicecheck.core.wording import count, listed
 from voicecheck.study.database import Database, now
 from voicecheck.study.folder import Study
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.tables import write_table
 
 
 class Vote(NamedTuple):

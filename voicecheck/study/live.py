@@ -12,8 +12,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from voicecheck.audio.clip import Clip
-from voicecheck.core.errors import VoicecheckError, explain
-from voicecheck.core.work import cores
 from voicecheck.measure.meter import Measurement, Meter, Request, Role
 from voicecheck.measure.scorers import Choice
 from voicecheck.measure.speech import find_speech
@@ -21,6 +19,8 @@ from voicecheck.study import history
 from voicecheck.study.folder import Study
 from voicecheck.study.scoring import Scoring
 from voicecheck.study.update import Update
+from voicecheck.support.errors import VoicecheckError, explain
+from voicecheck.support.work import cores
 
 _SCAN_SECONDS, _PUBLISH_SECONDS = 1.0, 0.3
 _PATIENCE = 15  # In a large study, scanning and publishing each get one part in this many.

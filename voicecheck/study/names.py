@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import PureWindowsPath
 
-from voicecheck.core.errors import VoicecheckError
+from voicecheck.support.errors import VoicecheckError
 
 # What any of Windows, macOS and Linux refuses, since studies travel between them.
 _FORBIDDEN = re.compile(r"[/\\\x00-\x1f]")

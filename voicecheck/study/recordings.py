@@ -7,10 +7,10 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from voicecheck.audio.clip import Clip, Floats
-from voicecheck.core.errors import VoicecheckError
-from voicecheck.core.files import write_bytes
 from voicecheck.study.edits import Change
 from voicecheck.study.folder import Study, free_path
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.files import write_bytes
 
 _UNFINISHED = ".recording"
 # A float WAV whose sizes say "unknown", so it plays as it stands whenever writing stops.

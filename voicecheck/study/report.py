@@ -9,8 +9,6 @@ from pathlib import Path
 from voicecheck.core import summary
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.compare import compare
-from voicecheck.core.errors import BadAudio, VoicecheckError
-from voicecheck.core.files import write_bytes
 from voicecheck.core.palette import COLOURS, SHAPES
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
@@ -18,6 +16,8 @@ from voicecheck.core.wording import percent
 from voicecheck.study import demo, history, listening
 from voicecheck.study.folder import Study
 from voicecheck.study.report_chart import chart
+from voicecheck.support.errors import BadAudio, VoicecheckError
+from voicecheck.support.files import write_bytes
 
 _WORST_SHOWN = 3
 _PLAYER_RATE = 24_000

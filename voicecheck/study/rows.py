@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from voicecheck.audio.pictures import Pictures, pictures
 from voicecheck.audio.sound import Sound, prepare
 from voicecheck.core.candidate import ClipScores
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Word
 from voicecheck.measure.networks.piper import MODEL_VOICES
+from voicecheck.support.errors import VoicecheckError
 
 if TYPE_CHECKING:
     from voicecheck.measure.meter import Meter

@@ -6,18 +6,18 @@ from dataclasses import replace
 from functools import cached_property
 
 from voicecheck.core.candidate import BEING_SCORED, WAITING, Candidate, ClipScores, summarise
-from voicecheck.core.errors import VoicecheckError, explain
-from voicecheck.core.files import digest
 from voicecheck.core.leaks import leaks
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Score
-from voicecheck.core.work import Control, in_parallel
 from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.meter import Measurement, Meter, Request, Role, text_problem
 from voicecheck.measure.voiceprint import Voiceprint
 from voicecheck.study.folder import CLONES, MODEL, OTHERS, REFERENCE, TAKES, UNMATCHED, Entry, Study
 from voicecheck.study.pronunciation_ruler import pronunciation_baseline
 from voicecheck.study.voice_ruler import VoiceRuler
+from voicecheck.support.errors import VoicecheckError, explain
+from voicecheck.support.files import digest
+from voicecheck.support.work import Control, in_parallel
 
 # In the order of measuring: baselines first, so that each clone lands on a finished ruler.
 _ROLES = {

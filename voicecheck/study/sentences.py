@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
-from voicecheck.core import limits
-from voicecheck.core.errors import VoicecheckError
-from voicecheck.core.tables import read_table, read_text, write_table
-from voicecheck.measure.places import DATA
 from voicecheck.study.names import check_part, fold
+from voicecheck.support import limits
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.places import DATA
+from voicecheck.support.tables import read_table, read_text, write_table
 
 Sentences = dict[str, str]
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from voicecheck.core import limits
-from voicecheck.core.errors import VoicecheckError
-from voicecheck.core.tables import read_text
-from voicecheck.core.work import Control
 from voicecheck.study.folder import audio_files, is_audio, is_clutter
 from voicecheck.study.names import fold, natural_order
+from voicecheck.support import limits
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.tables import read_text
+from voicecheck.support.work import Control
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
-from voicecheck.core.errors import ScorerUnavailable
+from voicecheck.support.errors import ScorerUnavailable
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from voicecheck.audio.clip import Floats
-from voicecheck.core.files import replacing
 from voicecheck.measure import figures
 from voicecheck.measure.networks.runtime import hub_file, once, session
-from voicecheck.measure.places import cache_folder
 from voicecheck.measure.speech import Speech
+from voicecheck.support.files import replacing
+from voicecheck.support.places import cache_folder
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession

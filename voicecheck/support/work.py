@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from voicecheck.core.errors import Cancelled
+from voicecheck.support.errors import Cancelled
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from urllib.error import HTTPError
 from urllib.parse import SplitResult, urlsplit
 
-from voicecheck.core import limits
-from voicecheck.core.errors import VoicecheckError
+from voicecheck.support import limits
+from voicecheck.support.errors import VoicecheckError
 
 THROTTLED = 429
 _LONGEST_WAIT = 30

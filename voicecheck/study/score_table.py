@@ -6,10 +6,10 @@ from collections import defaultdict
 from pathlib import Path
 
 from voicecheck.core.candidate import ClipScores, summarise
-from voicecheck.core.errors import VoicecheckError
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baselines, Score, Thresholds
-from voicecheck.core.tables import read_table
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.tables import read_table
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")

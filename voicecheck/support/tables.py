@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from voicecheck.core import limits
-from voicecheck.core.errors import VoicecheckError
-from voicecheck.core.files import write_bytes
+from voicecheck.support import limits
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.files import write_bytes
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 20

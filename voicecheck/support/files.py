@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from voicecheck.core import limits
-from voicecheck.core.errors import VoicecheckError
+from voicecheck.support import limits
+from voicecheck.support.errors import VoicecheckError
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Plumbing that every layer shares: errors, limits, files, tables, the web and parallel work."""
