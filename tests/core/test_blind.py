@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from voicecheck.core import votes
-from voicecheck.core.blind import Choice, Kind, Trial, conclude, plan
+from voicecheck.listening.blind import Choice, Kind, Trial, conclude, plan
 from voicecheck.support.errors import VoicecheckError
 
 SENTENCES = ["s1", "s2", "s3", "s4", "s5"]

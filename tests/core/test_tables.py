@@ -6,8 +6,8 @@ from helpers import read_csv, result_of, scale
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voicecheck.core.export import as_json, write_csv
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS
+from voicecheck.present.export import as_json, write_csv
 from voicecheck.study.score_table import judge_table
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.tables import read_table, write_table

@@ -9,10 +9,11 @@ import numpy as np
 
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.core.blind import Choice, Kind
+from voicecheck.listening import sittings
+from voicecheck.listening.blind import Choice, Kind
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.scorers import Choice as Scorers
-from voicecheck.study import history, listening
+from voicecheck.present import history
 from voicecheck.study.folder import Study
 from voicecheck.study.importing import import_audio
 from voicecheck.study.recordings import Recording
@@ -45,7 +46,7 @@ def bring_in():
 
 def vote():
     names = [candidate.name for candidate in result.candidates[:2]]
-    sitting = listening.start(study.database, result, Kind.ABX, None, names, 5000, "Mei")
+    sitting = sittings.start(study.database, result, Kind.ABX, None, names, 5000, "Mei")
     while True:
         sitting.vote(study.database, Choice.A, sitting.clips(result))
         done("voted")

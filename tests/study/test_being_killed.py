@@ -11,7 +11,9 @@ import pytest
 from helpers import READY, files_in
 
 from voicecheck.audio.decode import decode
-from voicecheck.study import history, listening, recordings
+from voicecheck.listening import sittings
+from voicecheck.present import history
+from voicecheck.study import recordings
 from voicecheck.study.folder import Study
 from voicecheck.study.scoring import score_study
 
@@ -41,7 +43,7 @@ def test_nothing_finished_is_lost(demo, meter, activity, moment):
         ]
         assert set(copies) <= set(takes.values())
     elif activity == "vote":
-        assert len(listening.sittings(study.database)[0].votes) >= len(told)
+        assert len(sittings.sittings(study.database)[0].votes) >= len(told)
     else:
         assert len(history.entries(study.database)) >= len(told)
         assert score_study(study, meter).judgements[READY].verdict == "ready"

@@ -8,8 +8,10 @@ import pytest
 from helpers import files_in, tone
 
 from voicecheck.audio.decode import decode
-from voicecheck.core.blind import Choice
-from voicecheck.study import edits, history, listening, recordings, sentences
+from voicecheck.listening import sittings
+from voicecheck.listening.blind import Choice
+from voicecheck.present import history
+from voicecheck.study import edits, recordings, sentences
 from voicecheck.study.database import Details, parse_settings
 from voicecheck.study.folder import Study
 from voicecheck.study.names import check_candidate
@@ -100,7 +102,7 @@ def test_a_study_of_format_one_opens_whole(study):
     assert database.thresholds() == {"voice": 0.65, "pronunciation": 0.7}
     assert database.details() == {"f5/nfe32": Details({"nfe": "32"}, "Best so far", "$2")}
     assert history.entries(database)[0].lines()[-1].startswith("f5/nfe32: Ready; voice 90%")
-    (sitting,) = listening.sittings(database)
+    (sitting,) = sittings.sittings(database)
     assert (sitting.listener, sitting.finished, sitting.votes[0].choice) == ("Mei", False, Choice.B)
 
 

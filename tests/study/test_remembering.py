@@ -6,11 +6,12 @@ import shutil
 import pytest
 from helpers import LEAKY, READY, STRANGER, read_csv
 
-from voicecheck.core.blind import Choice, Kind
 from voicecheck.core.ruler import Axis
-from voicecheck.study import history, listening
+from voicecheck.listening import sittings
+from voicecheck.listening.blind import Choice, Kind
+from voicecheck.present import history
+from voicecheck.present.report import write_report
 from voicecheck.study.database import Details
-from voicecheck.study.report import write_report
 from voicecheck.study.scoring import score_study
 
 
@@ -20,7 +21,7 @@ def result(demo, meter):
 
 
 def sit(study, result, prefer, listener="Mei", votes=12):
-    sitting = listening.start(
+    sitting = sittings.start(
         study.database, result, Kind.PREFERENCE, Axis.VOICE, [READY, STRANGER], 12, listener
     )
     for trial in sitting.plan[:votes]:
@@ -31,7 +32,7 @@ def sit(study, result, prefer, listener="Mei", votes=12):
 
 
 def ears(study, result):
-    return listening.ears(listening.sittings(study.database), result)
+    return sittings.ears(sittings.sittings(study.database), result)
 
 
 def test_history_keeps_each_changed_result_after_its_files_are_gone(demo, meter, result):
@@ -48,9 +49,9 @@ def test_history_keeps_each_changed_result_after_its_files_are_gone(demo, meter,
 def test_a_sitting_is_hidden_until_it_ends_and_can_be_resumed_and_undone(demo, result, tmp_path):
     sitting = sit(demo, result, READY, votes=11)
     sitting.undo(demo.database)
-    assert listening.sittings(demo.database) == [sitting]
+    assert sittings.sittings(demo.database) == [sitting]
     assert len(sitting.votes) == 10
-    listening.export_votes(demo, result, tmp_path / "votes.csv")
+    sittings.export_votes(demo, result, tmp_path / "votes.csv")
     assert ears(demo, result) == read_csv(tmp_path / "votes.csv") == []
 
 
@@ -60,7 +61,7 @@ def test_listeners_are_pooled_and_set_beside_the_ruler(demo, result, tmp_path):
     (found,) = ears(demo, result)
     assert found.finding.text == f"{STRANGER} preferred to {READY} in 24 of 24, p < 0.001."
     assert "Ears and ruler disagree on voice" in found.against_ruler[0]
-    listening.export_votes(demo, result, tmp_path / "votes.csv")
+    sittings.export_votes(demo, result, tmp_path / "votes.csv")
     rows = read_csv(tmp_path / "votes.csv")
     assert {(row["listener"], row["chosen"]) for row in rows} == {
         ("Mei", STRANGER),

@@ -4,7 +4,7 @@ from driving import needs_sound
 from helpers import LEAKY, READY, STRANGER
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from voicecheck.study import listening
+from voicecheck.listening import sittings
 
 pytestmark = needs_sound
 
@@ -34,7 +34,7 @@ def answer(user, view, choose):
     assert not any(name in words for name in (*view.sitting.candidates, ".wav", "preferred"))
     assert not user.window.listen.side_by_side.isVisible()
     user.press(choose(view.sitting.plan[done]))
-    assert len(listening.sittings(user.model.study.database)[0].votes) == done + 1
+    assert len(sittings.sittings(user.model.study.database)[0].votes) == done + 1
 
 
 def favouring(name):

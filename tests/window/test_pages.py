@@ -14,7 +14,7 @@ from voicecheck.gui.generate_dialog import GenerateDialog
 from voicecheck.gui.scorers_dialog import ScorersDialog
 from voicecheck.gui.sentences_dialog import SentencesDialog
 from voicecheck.measure.networks import piper
-from voicecheck.study import history
+from voicecheck.present import history
 
 
 def verdict_of(user, name):

@@ -67,7 +67,7 @@ def scored(
     from voicecheck.cli import terminal
     from voicecheck.measure.meter import Meter
     from voicecheck.measure.scorers import Choice
-    from voicecheck.study import history
+    from voicecheck.present import history
     from voicecheck.study.scoring import score_study
 
     meter = Meter(Choice(voice_model, azure=scorer is Scorer.AZURE))

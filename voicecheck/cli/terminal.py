@@ -11,11 +11,11 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from voicecheck.core import summary
-from voicecheck.core.export import as_json
 from voicecheck.core.result import Result
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import percent
+from voicecheck.present import summary
+from voicecheck.present.export import as_json
 from voicecheck.support.work import Control, Progress
 
 _UNWRAPPED = 10_000  # Columns, for output that goes to a file or a pipe.

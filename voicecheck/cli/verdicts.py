@@ -10,9 +10,9 @@ from voicecheck.cli import options, terminal
 from voicecheck.cli.options import Scorer
 from voicecheck.core.compare import compare as compare_axis
 from voicecheck.core.compare import worst_lines
-from voicecheck.core.export import write_csv
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline, Level
 from voicecheck.core.verdict import Verdict
+from voicecheck.present.export import write_csv
 from voicecheck.study.score_table import judge_table
 from voicecheck.support.errors import VoicecheckError
 
@@ -32,7 +32,9 @@ def score(
     pronunciation_scorer: options.PronunciationScorer = Scorer.BUILT_IN,
 ) -> None:
     """Give each candidate's verdict, without a window."""
-    from voicecheck.study import demo, history, listening
+    from voicecheck.listening import sittings
+    from voicecheck.present import history
+    from voicecheck.study import demo
 
     study = options.open_study(folder)
     if csv:
@@ -48,7 +50,7 @@ def score(
         for name, details in study.database.details().items():
             remarks.setdefault(name, []).extend(filter(None, [str(details)]))
         terminal.print_result(result, remarks)
-        heard = listening.ears(listening.sittings(study.database), result)
+        heard = sittings.ears(sittings.sittings(study.database), result)
         terminal.section("Listening tests", map(str, heard))
     if csv:
         write_csv(result, csv)
@@ -112,7 +114,7 @@ def report(
     pronunciation_scorer: options.PronunciationScorer = Scorer.BUILT_IN,
 ) -> None:
     """Write the decision as one self-contained page."""
-    from voicecheck.study.report import write_report
+    from voicecheck.present.report import write_report
 
     study = options.open_study(folder)
     result = options.scored(study, voice_model, pronunciation_scorer)
@@ -122,7 +124,7 @@ def report(
 
 def history(folder: options.StudyFolder, as_json: options.Json = False) -> None:
     """Show each earlier result with its date, newest first."""
-    from voicecheck.study.history import entries
+    from voicecheck.present.history import entries
 
     found = entries(options.open_study(folder).database)
     if as_json:
@@ -138,7 +140,7 @@ def votes(
     folder: options.StudyFolder, file: Annotated[Path, typer.Argument(metavar="FILE.csv")]
 ) -> None:
     """Export the votes of finished blind tests."""
-    from voicecheck.study.listening import export_votes
+    from voicecheck.listening.sittings import export_votes
 
     study = options.open_study(folder)
     export_votes(study, options.scored(study), file)

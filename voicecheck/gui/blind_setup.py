@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
-from voicecheck.core.blind import QUESTIONS, Kind
 from voicecheck.core.wording import listed
 from voicecheck.gui.candidates_dialog import CandidateList
 from voicecheck.gui.model import StudyModel
 from voicecheck.gui.widgets import Form
-from voicecheck.study import listening
-from voicecheck.study.listening import Sitting
+from voicecheck.listening import sittings
+from voicecheck.listening.blind import QUESTIONS, Kind
+from voicecheck.listening.sittings import Sitting
 
 _KINDS = {
     Kind.PREFERENCE: "Preference: which of two candidates is better?",
@@ -27,7 +27,7 @@ class BlindSetup(Form):
         super().__init__(parent, "Blind test", _INTRO, "Start")
         self._model, self._begin = model, begin
         with model.reporting():
-            model.sittings = listening.sittings(model.study.database)
+            model.sittings = sittings.sittings(model.study.database)
         self._unfinished = [sitting for sitting in model.sittings if not sitting.finished]
         self.test = QComboBox()
         self.test.setSizeAdjustPolicy(
@@ -41,7 +41,7 @@ class BlindSetup(Form):
             )
         self.question = QComboBox()
         self.question.addItems(list(QUESTIONS.values()))
-        self.candidates = CandidateList(model.result, listening.best_pair(model.result))
+        self.candidates = CandidateList(model.result, sittings.best_pair(model.result))
         self.trials = QSpinBox(minimum=2, maximum=500, value=20)
         self.listener = QLineEdit(str(model.settings.value("listener", "Me")))
         self.fields.addRow("&Test", self.test)
@@ -66,7 +66,7 @@ class BlindSetup(Form):
         if self._kind is None:
             self._begin(self._unfinished[self.test.currentIndex() - len(_KINDS)])
             return
-        sitting = listening.start(
+        sitting = sittings.start(
             model.study.database,
             model.result,
             self._kind,

@@ -8,16 +8,16 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from voicecheck.audio.mixer import Cue
-from voicecheck.core.blind import Choice, Kind
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import sentence
 from voicecheck.gui.model import StudyModel
 from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.widgets import STRETCH, Notes, button, column, label, panel, row, shortcut
-from voicecheck.study import listening
-from voicecheck.study.listening import Sitting
-from voicecheck.study.rows import Source, blind_reference
+from voicecheck.listening import sittings
+from voicecheck.listening.blind import Choice, Kind
+from voicecheck.listening.rows import Source, blind_reference
+from voicecheck.listening.sittings import Sitting
 from voicecheck.support.errors import VoicecheckError
 
 _HEARD_SECONDS = 1.0
@@ -200,6 +200,6 @@ class BlindView(QWidget):
             self._show_trial()
             self.question.setText("The result")
             same = [s for s in self._model.sittings if s.test == sitting.test and s.finished]
-            found = listening.ears([sitting], self._model.result)
-            found += listening.ears(same, self._model.result) if len(same) > 1 else []
+            found = sittings.ears([sitting], self._model.result)
+            found += sittings.ears(same, self._model.result) if len(same) > 1 else []
             self.outcome.show_sections((e.title, [e.finding.text, *e.against_ruler]) for e in found)

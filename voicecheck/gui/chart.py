@@ -6,15 +6,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from voicecheck.core.candidate import ClipScores
-from voicecheck.core.palette import SHAPES
 from voicecheck.core.ruler import Axis
-from voicecheck.core.summary import clip_text
 from voicecheck.core.verdict import QUADRANTS, Judgement
 from voicecheck.core.wording import percent
 from voicecheck.gui.model import StudyModel
 from voicecheck.gui.ruler import move_threshold
 from voicecheck.gui.theme import faded, font, theme
 from voicecheck.gui.widgets import CENTRE, LEFT, RIGHT, Canvas, tooltip
+from voicecheck.present.palette import SHAPES
+from voicecheck.present.summary import clip_text
 
 _REACH = 8  # Pixels within which the pointer is on a point or a line.
 _MOST_LABELS = 16

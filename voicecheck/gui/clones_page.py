@@ -7,8 +7,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QPushButton, QStackedLayout
 
 from voicecheck.core.candidate import Candidate, ClipScores
-from voicecheck.core.palette import SHAPES
-from voicecheck.core.summary import clip_text, coverage, unmeasured
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import count, listed
 from voicecheck.gui import bringing
@@ -19,9 +17,11 @@ from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.table import Cell, Table
 from voicecheck.gui.theme import theme
 from voicecheck.gui.widgets import STRETCH, Empty, Notes, View, button, column, label, panel, row
+from voicecheck.listening.rows import Source
+from voicecheck.present.palette import SHAPES
+from voicecheck.present.summary import clip_text, coverage, unmeasured
 from voicecheck.study import edits
 from voicecheck.study.database import Details, parse_settings
-from voicecheck.study.rows import Source
 
 _LEGEND = "   ".join(
     [

@@ -10,7 +10,7 @@ from voicecheck.gui.model import StudyModel
 from voicecheck.gui.side_by_side import SideBySide
 from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.widgets import Empty, View, button
-from voicecheck.study.listening import Sitting
+from voicecheck.listening.sittings import Sitting
 
 
 class ListenPage(View):

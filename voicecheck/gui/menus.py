@@ -13,7 +13,7 @@ from voicecheck.gui import bringing
 from voicecheck.gui.scorers_dialog import ScorersDialog
 from voicecheck.gui.sentences_dialog import SentencesDialog
 from voicecheck.gui.widgets import literal
-from voicecheck.study import listening
+from voicecheck.listening import sittings
 
 if TYPE_CHECKING:
     from voicecheck.gui.window import Window
@@ -41,7 +41,7 @@ def _export_votes(window: "Window") -> None:
     if name := QFileDialog.getSaveFileName(window, "Export votes", str(study.root / "votes.csv"))[
         0
     ]:
-        export = partial(listening.export_votes, study, result, Path(name))
+        export = partial(sittings.export_votes, study, result, Path(name))
         model.in_background(export, lambda _: model.say(f"Wrote {name}."))
 
 

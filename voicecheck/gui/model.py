@@ -13,8 +13,9 @@ from voicecheck.core.result import Result
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline
 from voicecheck.core.wording import sentence
 from voicecheck.gui.backend import CRASHED, Backend
+from voicecheck.listening import sittings
 from voicecheck.measure.scorers import Choice
-from voicecheck.study import listening, recordings
+from voicecheck.study import recordings
 from voicecheck.study.database import Details
 from voicecheck.study.edits import Change
 from voicecheck.study.folder import Study
@@ -41,7 +42,7 @@ class StudyModel(QObject):
         self.result = Result(_NO_SCALE, ())
         self.update = Update()
         self.details: dict[str, Details] = {}
-        self.sittings: list[listening.Sitting] = []
+        self.sittings: list[sittings.Sitting] = []
         self.choice = Choice(str(settings.value("voice_model", "")) or None)
         self.jobs: dict[int, Progress] = {}
         self.undoable: list[Change] = []
@@ -79,7 +80,7 @@ class StudyModel(QObject):
         with self.reporting():
             study = Study.open(root, create=True)
             thresholds, self.details = study.database.thresholds(), study.database.details()
-            self.sittings = listening.sittings(study.database)
+            self.sittings = sittings.sittings(study.database)
             self.result = Result(_NO_SCALE, (), thresholds, sentences=study.sentences())
             self.current, self.update, self.undoable = study, Update(), []
             others = [path for path in self.recent() if path != study.root]

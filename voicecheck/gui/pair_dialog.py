@@ -10,9 +10,9 @@ from voicecheck.gui.model import StudyModel
 from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.table import Cell, Table
 from voicecheck.gui.widgets import Form, button, label, row
+from voicecheck.listening.rows import Source
 from voicecheck.study import edits
 from voicecheck.study.edits import Doubt
-from voicecheck.study.rows import Source
 from voicecheck.support.errors import VoicecheckError
 
 _INTRO = "Pick the sentence that each file says, or type what it says to add a sentence."

@@ -30,10 +30,10 @@ from voicecheck.gui.widgets import (
     row,
     shortcut,
 )
+from voicecheck.listening.rows import Loaded, Source
 from voicecheck.study import edits, slots
 from voicecheck.study.folder import OTHERS, REFERENCE, TAKES, transcript_of
 from voicecheck.study.names import safe_part
-from voicecheck.study.rows import Loaded, Source
 from voicecheck.study.slots import Slot
 
 _PARTS = {TAKES: "Takes", REFERENCE: "Reference", OTHERS: "Other people"}

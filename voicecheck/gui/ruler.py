@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from voicecheck.core.ruler import Axis, Baseline, Level
-from voicecheck.core.summary import baseline_lines, level_text
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import percent, sentence
 from voicecheck.gui.model import StudyModel
 from voicecheck.gui.theme import faded, font, theme
 from voicecheck.gui.widgets import CENTRE, LEFT, RIGHT, Canvas, tooltip
+from voicecheck.present.summary import baseline_lines, level_text
 
 LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.0, 1.5
 _TITLES = {

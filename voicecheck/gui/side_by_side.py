@@ -13,7 +13,6 @@ from voicecheck.audio.mixer import Cue
 from voicecheck.audio.timeline import Timeline, same_place, same_span
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Grade
-from voicecheck.core.summary import ratio_text
 from voicecheck.core.wording import sentence
 from voicecheck.gui.candidates_dialog import CandidatesDialog
 from voicecheck.gui.device_box import DeviceBox
@@ -22,7 +21,8 @@ from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.theme import font, theme
 from voicecheck.gui.tracks import Track, Tracks
 from voicecheck.gui.widgets import STRETCH, View, button, column, label, row, shortcut
-from voicecheck.study.rows import Loaded, Row, Source, rows_for
+from voicecheck.listening.rows import Loaded, Row, Source, rows_for
+from voicecheck.present.summary import ratio_text
 
 MOST_CANDIDATES = 7  # With you and the model, that uses the keys 1 to 9.
 _FIRST_CANDIDATE = 2

@@ -9,7 +9,7 @@ from voicecheck.audio.mixer import Cue
 from voicecheck.audio.player import Player
 from voicecheck.audio.sound import RATE, matched_gains
 from voicecheck.gui.model import StudyModel
-from voicecheck.study.rows import Loaded, Source
+from voicecheck.listening.rows import Loaded, Source
 
 _KEPT_SAMPLES = 600 * RATE
 _ALWAYS_KEPT = 30  # Sounds: enough for the rows in view, however long they are.

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from voicecheck.core.palette import COLOURS
 from voicecheck.core.ruler import Grade
 from voicecheck.core.verdict import Verdict
+from voicecheck.present.palette import COLOURS
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from voicecheck.core.verdict import Verdict
 from voicecheck.gui.theme import Theme, faded, font, theme
 from voicecheck.gui.waveform import draw_outline
 from voicecheck.gui.widgets import CENTRE, LEFT, Canvas
-from voicecheck.study.rows import Loaded
+from voicecheck.listening.rows import Loaded
 
 _LABEL_WIDTH, _WORDS_HEIGHT, _TALLEST_ROW = 215, 17, 130
 _DRAG_PIXELS = 5

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QStackedLayout, QTabWidget, QWidget
 
-from voicecheck.core import summary
-from voicecheck.core.palette import SHAPES
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
 from voicecheck.gui import verdict_tabs
@@ -18,8 +16,10 @@ from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.table import Cell, Table
 from voicecheck.gui.theme import theme
 from voicecheck.gui.widgets import Empty, Form, View, button, column, label, panel, row
-from voicecheck.study import demo, history
-from voicecheck.study.rows import Source
+from voicecheck.listening.rows import Source
+from voicecheck.present import history, summary
+from voicecheck.present.palette import SHAPES
+from voicecheck.study import demo
 from voicecheck.support.errors import VoicecheckError
 
 _HEADINGS = ("Candidate", "Verdict", "Voice", "Pronun.", "Clips")

@@ -2,9 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox
 
-from voicecheck.core import summary
 from voicecheck.core.compare import compare, worst_lines
-from voicecheck.core.palette import SHAPES
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Judgement
 from voicecheck.gui.model import StudyModel
@@ -12,8 +10,10 @@ from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.table import Cell, Table
 from voicecheck.gui.theme import theme
 from voicecheck.gui.widgets import Notes, View, column, label, row
-from voicecheck.study import listening
-from voicecheck.study.rows import Source
+from voicecheck.listening import sittings
+from voicecheck.listening.rows import Source
+from voicecheck.present import summary
+from voicecheck.present.palette import SHAPES
 
 
 class Tab(View):
@@ -43,9 +43,7 @@ class NextStep(TextTab):
         model, candidate = self.model, judged.candidate
         ratios = ", ".join(f"{axis} {summary.axis_text(candidate.axes[axis])}" for axis in Axis)
         heard = [
-            e
-            for e in listening.ears(model.sittings, model.result)
-            if candidate.name in e.candidates
+            e for e in sittings.ears(model.sittings, model.result) if candidate.name in e.candidates
         ]
         lines = [
             *summary.advice(model.result, candidate.name),
@@ -126,7 +124,7 @@ class Compare(TextTab):
 
 class Ears(TextTab):
     def describe(self, judged: Judgement) -> None:
-        heard = listening.ears(self.model.sittings, self.model.result)
+        heard = sittings.ears(self.model.sittings, self.model.result)
         sections = [(ears.title, [ears.finding.text, *ears.against_ruler]) for ears in heard]
         nothing = "No blind test has been finished. Start one on the Listen page."
         self.notes.show_sections(sections or [("", [nothing])])

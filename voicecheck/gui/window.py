@@ -8,7 +8,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from voicecheck.core.ruler import Axis
-from voicecheck.core.summary import baseline_lines
 from voicecheck.core.wording import count
 from voicecheck.gui import menus
 from voicecheck.gui.bringing import WhoseDialog
@@ -22,6 +21,7 @@ from voicecheck.gui.speaker import Speaker
 from voicecheck.gui.status import StatusStrip
 from voicecheck.gui.verdict_page import VerdictPage
 from voicecheck.gui.widgets import STRETCH, Empty, button, column, label, panel, row, shortcut
+from voicecheck.present.summary import baseline_lines
 from voicecheck.study.folder import CLONES, TAKES
 from voicecheck.support.places import DATA
 

@@ -58,7 +58,7 @@ class Jobs:
         return self.live.needle(heard) if self.live else None
 
     def load(self, _: Control, root: Path, source: Any, with_pictures: bool) -> object:
-        from voicecheck.study.rows import load
+        from voicecheck.listening.rows import load
 
         return load(root, source, _local_meter(), with_pictures=with_pictures)
 
@@ -92,7 +92,7 @@ class Jobs:
         return write_kit(study, folder)
 
     def report(self, _: Control, study: Study, result: Any, path: Path, audio: bool) -> str:
-        from voicecheck.study.report import write_report
+        from voicecheck.present.report import write_report
 
         write_report(study, result, path, audio=audio)
         return f"Wrote {path}."

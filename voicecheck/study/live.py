@@ -15,7 +15,7 @@ from voicecheck.audio.clip import Clip
 from voicecheck.measure.meter import Measurement, Meter, Request, Role
 from voicecheck.measure.scorers import Choice
 from voicecheck.measure.speech import find_speech
-from voicecheck.study import history
+from voicecheck.present import history
 from voicecheck.study.folder import Study
 from voicecheck.study.scoring import Scoring
 from voicecheck.study.update import Update

@@ -9,13 +9,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from voicecheck.core import blind
-from voicecheck.core.blind import Choice, Finding, Kind, Trial
 from voicecheck.core.candidate import Candidate, ClipScores
 from voicecheck.core.compare import Outcome, compare
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import count, listed
+from voicecheck.listening import blind
+from voicecheck.listening.blind import Choice, Finding, Kind, Trial
 from voicecheck.study.database import Database, now
 from voicecheck.study.folder import Study
 from voicecheck.support.errors import VoicecheckError

@@ -2,11 +2,11 @@
 
 from html import escape
 
-from voicecheck.core.palette import SHAPES
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import QUADRANTS
 from voicecheck.core.wording import percent
+from voicecheck.present.palette import SHAPES
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 96, 750, 10, 400
 

@@ -6,16 +6,17 @@ from datetime import date
 from html import escape
 from pathlib import Path
 
-from voicecheck.core import summary
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.compare import compare
-from voicecheck.core.palette import COLOURS, SHAPES
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import percent
-from voicecheck.study import demo, history, listening
+from voicecheck.listening import sittings
+from voicecheck.present import history, summary
+from voicecheck.present.palette import COLOURS, SHAPES
+from voicecheck.present.report_chart import chart
+from voicecheck.study import demo
 from voicecheck.study.folder import Study
-from voicecheck.study.report_chart import chart
 from voicecheck.support.errors import BadAudio, VoicecheckError
 from voicecheck.support.files import write_bytes
 
@@ -63,7 +64,7 @@ def write_report(study: Study, result: Result, path: Path, *, audio: bool = Fals
         _tag("p", f"Brackets hold 95% intervals. {summary.UNBEATEN_LEGEND}", "quiet"),
         *_runner_up(result),
         _tag("h2", "Listening tests"),
-        _list(map(str, listening.ears(listening.sittings(study.database), result)), "None yet."),
+        _list(map(str, sittings.ears(sittings.sittings(study.database), result)), "None yet."),
         _tag("h2", "Candidates"),
         *_candidates(study, result, audio),
         _tag("h2", "Not measured"),

@@ -1,0 +1,1 @@
+"""Checking by ear: rows to hear side by side, and blind tests."""

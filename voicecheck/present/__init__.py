@@ -1,0 +1,1 @@
+"""A result as words, JSON, CSV and the report, for the window and the commands alike."""
