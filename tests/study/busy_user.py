@@ -15,7 +15,7 @@ from voicecheck.measure.meter import Meter
 from voicecheck.measure.scorers import Choice as Scorers
 from voicecheck.present import history
 from voicecheck.study.folder import Study
-from voicecheck.study.importing import import_audio
+from voicecheck.study.importing.copying import import_audio
 from voicecheck.study.recordings import Recording
 from voicecheck.study.scoring import score_study
 from voicecheck.support.work import Control

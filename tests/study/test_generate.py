@@ -8,10 +8,10 @@ import pytest
 from helpers import files_in, local_server, tone
 
 from voicecheck.audio.decode import decode
+from voicecheck.cloning.cloners import Command, Server
+from voicecheck.cloning.generate import generate, parse_grid
 from voicecheck.measure.networks import piper
 from voicecheck.measure.networks.runtime import hub_file
-from voicecheck.study.cloners import Command, Server
-from voicecheck.study.generate import generate, parse_grid
 from voicecheck.study.scoring import score_study
 from voicecheck.support.errors import Cancelled, VoicecheckError
 from voicecheck.support.work import Control

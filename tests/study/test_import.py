@@ -4,11 +4,11 @@ import zipfile
 import pytest
 from helpers import NEITHER, READY, files_in, silence
 
+from voicecheck.cloning.kit import write_kit
 from voicecheck.measure.networks import piper
 from voicecheck.study import edits
 from voicecheck.study.folder import CLONES, TAKES
-from voicecheck.study.importing import import_audio
-from voicecheck.study.kit import write_kit
+from voicecheck.study.importing.copying import import_audio
 from voicecheck.study.scoring import score_study
 from voicecheck.support import limits
 from voicecheck.support.errors import VoicecheckError

@@ -22,5 +22,5 @@ def user(qtbot, qapp, tmp_path):
     window.show()
     yield Driver(qtbot, window)
     window.close()
-    assert not [p for p in psutil.Process().children() if "voicecheck.gui.worker" in p.cmdline()]
+    assert not [p for p in psutil.Process().children() if "voicecheck.worker.main" in p.cmdline()]
     assert not [t for t in threading.enumerate() if "worker" in t.name or "study" in t.name]

@@ -33,7 +33,7 @@ def import_(
     """Copy audio in and pair it with sentences, by id or by what is said."""
     from voicecheck.measure.meter import Meter
     from voicecheck.measure.scorers import Choice
-    from voicecheck.study.importing import import_audio
+    from voicecheck.study.importing.copying import import_audio
 
     if name is None and into in (Part.CLONES, Part.OTHERS):
         raise VoicecheckError("give --name, to say whose audio this is")
@@ -80,7 +80,7 @@ def kit(
     folder: options.StudyFolder, directory: Annotated[Path, typer.Argument(metavar="DIR")]
 ) -> None:
     """Write what a cloner needs: the reference, its transcript, the sentences and meta.lst."""
-    from voicecheck.study.kit import write_kit
+    from voicecheck.cloning.kit import write_kit
 
     terminal.say(write_kit(options.open_study(folder), directory))
 
@@ -108,8 +108,8 @@ def generate(
     ] = 300,
 ) -> None:
     """Run your cloner over the sentences and a grid of settings. Run it again to resume."""
-    from voicecheck.study import generate as generating
-    from voicecheck.study.cloners import Command, Server
+    from voicecheck.cloning import generate as generating
+    from voicecheck.cloning.cloners import Command, Server
 
     if (command is None) == (server is None):
         raise VoicecheckError("give either --command or --server")

@@ -9,8 +9,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, NoReturn
 
-from voicecheck.gui.process import WorkerProcess
 from voicecheck.support.errors import explain
+from voicecheck.worker.process import WorkerProcess
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from voicecheck.gui.process import WorkerProcess
 from voicecheck.support.work import Progress
+from voicecheck.worker.process import WorkerProcess
 
 CRASHED = "the scoring process stopped unexpectedly"
 

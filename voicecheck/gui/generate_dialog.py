@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
+from voicecheck.cloning.cloners import KEY_VARIABLE, Command, Server
+from voicecheck.cloning.generate import Generated, parse_grid
 from voicecheck.gui.message import Message
 from voicecheck.gui.model import StudyModel
 from voicecheck.gui.widgets import Form, label
-from voicecheck.study.cloners import KEY_VARIABLE, Command, Server
-from voicecheck.study.generate import Generated, parse_grid
 from voicecheck.study.names import check_candidate
 from voicecheck.support.errors import VoicecheckError
 

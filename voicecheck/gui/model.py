@@ -19,9 +19,9 @@ from voicecheck.study import recordings
 from voicecheck.study.database import Details
 from voicecheck.study.edits import Change
 from voicecheck.study.folder import Study
-from voicecheck.study.update import Update
 from voicecheck.support.errors import VoicecheckError, explain
 from voicecheck.support.work import Progress
+from voicecheck.worker.update import Update
 
 _RECENT_STUDIES = 8
 _RESTARTS = 2

@@ -18,9 +18,9 @@ from voicecheck.measure.speech import find_speech
 from voicecheck.present import history
 from voicecheck.study.folder import Study
 from voicecheck.study.scoring import Scoring
-from voicecheck.study.update import Update
 from voicecheck.support.errors import VoicecheckError, explain
 from voicecheck.support.work import cores
+from voicecheck.worker.update import Update
 
 _SCAN_SECONDS, _PUBLISH_SECONDS = 1.0, 0.3
 _PATIENCE = 15  # In a large study, scanning and publishing each get one part in this many.

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 
+from voicecheck.cloning.cloners import BUILT_IN_NAMES, Cloner
 from voicecheck.core.wording import count
-from voicecheck.study.cloners import BUILT_IN_NAMES, Cloner
 from voicecheck.study.database import Details
 from voicecheck.study.folder import CLONES, Study
 from voicecheck.study.names import check_candidate, fold, safe_part
@@ -93,7 +93,7 @@ def generate(study: Study, name: str, cloner: Cloner, grid: Grid, control: Contr
 
 
 def _reference_values(study: Study, cloner: Cloner, scratch: Path) -> dict[str, str]:
-    from voicecheck.study import kit
+    from voicecheck.cloning import kit
 
     if not cloner.names() & {"reference", "reference_text"}:
         return {}

@@ -30,7 +30,7 @@ class WorkerProcess:
     """A thread writes and a thread reads, so that a full pipe never blocks the caller."""
 
     def __init__(self) -> None:
-        command = [sys.executable, "-P", "-m", "voicecheck.gui.worker"]
+        command = [sys.executable, "-P", "-m", "voicecheck.worker.main"]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.pid = self._process.pid
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()

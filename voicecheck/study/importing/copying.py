@@ -27,9 +27,9 @@ from voicecheck.study.folder import (
     Study,
     free_path,
 )
+from voicecheck.study.importing.sources import Found, find_audio
 from voicecheck.study.names import SentenceIds, check_candidate, fold, safe_part
 from voicecheck.study.sentences import Sentences
-from voicecheck.study.sources import Found, find_audio
 from voicecheck.support import limits
 from voicecheck.support.errors import BadAudio, VoicecheckError, explain
 from voicecheck.support.files import digest, replacing

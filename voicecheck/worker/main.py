@@ -21,9 +21,9 @@ from voicecheck.measure.meter import Meter
 from voicecheck.measure.networks.runtime import once
 from voicecheck.measure.scorers import Choice
 from voicecheck.study.folder import Study
-from voicecheck.study.live import LiveScoring
 from voicecheck.support.errors import explain
 from voicecheck.support.work import Control
+from voicecheck.worker.live import LiveScoring
 
 _GRACE_SECONDS = 2
 Send = Callable[[int, str, object], None]
@@ -72,12 +72,12 @@ class Jobs:
         _warm_up()
 
     def import_audio(self, control: Control, study: Study, sources: list[Path], how: Any) -> object:
-        from voicecheck.study.importing import import_audio
+        from voicecheck.study.importing.copying import import_audio
 
         return import_audio(study, sources, _local_meter(), control, **how)
 
     def generate(self, control: Control, study: Study, name: str, cloner: Any, grid: Any) -> object:
-        from voicecheck.study.generate import generate
+        from voicecheck.cloning.generate import generate
 
         return generate(study, name, cloner, grid, control)
 
@@ -87,7 +87,7 @@ class Jobs:
         return build_demo(default_folder(), control).root
 
     def kit(self, _: Control, study: Study, folder: Path) -> str:
-        from voicecheck.study.kit import write_kit
+        from voicecheck.cloning.kit import write_kit
 
         return write_kit(study, folder)
 

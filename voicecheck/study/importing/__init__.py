@@ -1,0 +1,1 @@
+"""Copying audio into a study, and pairing it with sentences."""

@@ -1,0 +1,1 @@
+"""The window's second process, which runs the models and the long jobs."""
