@@ -5,9 +5,9 @@ import numpy as np
 from lab.tools import share
 from voicecheck.core.candidate import ClipScores, summarise
 from voicecheck.core.ruler import Axis, Baseline, Level, Score
-from voicecheck.measure.cohort import Cohort
-from voicecheck.measure.voiceprint import Voiceprint
-from voicecheck.study.voice_ruler import VoiceRuler
+from voicecheck.measure.voice.baseline import VoiceRuler
+from voicecheck.measure.voice.cohort import Cohort
+from voicecheck.measure.voice.voiceprint import Voiceprint
 
 RUNS = 2000
 TRUE_RATIO = 0.7

@@ -8,7 +8,7 @@ from lab import other_rooms
 from lab.tools import by_speaker, each, share, speech_or_none
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.measure.pronunciation import MISSPOKEN
+from voicecheck.measure.pronunciation.built_in import MISSPOKEN
 
 HEAVY_ACCENT = 6  # The experts' median, out of 10, at or below which an accent is heavy.
 SENTENCES_IN_ROOMS = 10

@@ -7,7 +7,7 @@ from lab.tools import each, share, speech_or_none
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline, Level
 from voicecheck.core.verdict import quadrant
-from voicecheck.measure.identify import identify
+from voicecheck.measure.words.identify import identify
 from voicecheck.study.folder import CLONES, TAKES, Study
 from voicecheck.study.scoring import score_study
 

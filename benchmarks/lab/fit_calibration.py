@@ -7,7 +7,7 @@ from lab import plain
 from lab.tools import speech_or_none
 from voicecheck.audio.decode import decode
 from voicecheck.measure.networks import piper
-from voicecheck.measure.rooms import random_room
+from voicecheck.measure.sound.rooms import random_room
 
 PEOPLE, SECONDS = 40, 4
 KEPT_CHANNELS = 256

@@ -11,13 +11,14 @@ from sklearn.linear_model import LogisticRegression
 from lab.corpus import Utterance
 from lab.tools import discriminant, each, scatter, speech_or_none
 from voicecheck.audio.decode import decode
-from voicecheck.measure import comparison, spoken
-from voicecheck.measure.alignment import warp
-from voicecheck.measure.figures import unit
 from voicecheck.measure.networks import piper
 from voicecheck.measure.networks.wav2vec2 import recogniser
-from voicecheck.measure.rooms import random_room
-from voicecheck.measure.speech import RATE
+from voicecheck.measure.parameters import unit
+from voicecheck.measure.pronunciation import comparison
+from voicecheck.measure.sound.rooms import random_room
+from voicecheck.measure.sound.speech import RATE
+from voicecheck.measure.words import spoken
+from voicecheck.measure.words.alignment import warp
 
 READER_SECONDS = 5.5
 SIZE, SHRINKAGE = 128, 0.3

@@ -7,9 +7,9 @@ import numpy as np
 from lab.tools import by_speaker, discriminant, each, scatter, speech_or_none
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.measure import voice
-from voicecheck.measure.rooms import random_room
-from voicecheck.measure.speech import RATE, Speech
+from voicecheck.measure.sound.rooms import random_room
+from voicecheck.measure.sound.speech import RATE, Speech
+from voicecheck.measure.voice import built_in
 
 # Played faster or slower, a speaker becomes another: three times the people to fit on.
 SPEEDS = (1.0, 0.9, 1.1)
@@ -17,7 +17,7 @@ ROOMS = 7
 COHORT_CONDITIONS = 3
 # Per view: its inputs, the weight of what is said against the room, shrinkage, and size.
 # What is said weighs little, because a verdict averages it away and does not average the room.
-VIEWS = dict(zip(voice.VIEWS, [(256, 0.05, 0.1, 90), (512, 0.15, 0.05, 110)], strict=True))
+VIEWS = dict(zip(built_in.VIEWS, [(256, 0.05, 0.1, 90), (512, 0.15, 0.05, 110)], strict=True))
 
 
 def hear(job):
@@ -35,7 +35,7 @@ def hear(job):
         speech = Speech(np.concatenate(samples), np.concatenate(active), 0)
         seed = zlib.crc32(f"{passage[0].speaker} {speed} {number}".encode())
         rooms = [speech.heard_as(random_room(seed + k).record(speech.clip)) for k in range(ROOMS)]
-        heard.append([voice.window_features(one) for one in (speech, *rooms)])
+        heard.append([built_in.window_features(one) for one in (speech, *rooms)])
     return heard
 
 
@@ -59,7 +59,7 @@ def fit(utterances):
         projection = discriminant(wanted, unwanted, shrinkage, size) / scale[:inputs, None]
         fitted[view] = (projection / np.abs(projection).max()).astype(np.float16)
     cohort = [
-        [voice.project(windows, fitted) for windows in person[0][:COHORT_CONDITIONS]]
+        [built_in.project(windows, fitted) for windows in person[0][:COHORT_CONDITIONS]]
         for person, (_, speed) in zip(people, jobs, strict=True)
         if speed == 1
     ]

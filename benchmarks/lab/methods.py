@@ -11,12 +11,12 @@ from rapidfuzz.distance import Levenshtein
 from lab.tools import each, speech_or_none
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import Baseline, Level, Score
-from voicecheck.measure import spoken
 from voicecheck.measure.meter import Meter, Request, Role
 from voicecheck.measure.scorers import Choice
-from voicecheck.measure.speech import RATE
-from voicecheck.measure.voiceprint import voiceprint
-from voicecheck.study.voice_ruler import VoiceRuler
+from voicecheck.measure.sound.speech import RATE
+from voicecheck.measure.voice.baseline import VoiceRuler
+from voicecheck.measure.voice.voiceprint import voiceprint
+from voicecheck.measure.words import spoken
 from voicecheck.support.places import cache_folder
 
 

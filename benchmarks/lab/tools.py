@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from voicecheck.measure.speech import find_speech
+from voicecheck.measure.sound.speech import find_speech
 from voicecheck.support.errors import NoSpeech
 from voicecheck.support.work import Control, in_parallel
 

@@ -7,7 +7,7 @@ import soundfile
 from helpers import READY, hiss, joined, silence
 
 from voicecheck.audio.decode import decode
-from voicecheck.measure.rooms import Room
+from voicecheck.measure.sound.rooms import Room
 from voicecheck.study.scoring import score_study
 
 

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.measure import spoken
-from voicecheck.measure.alignment import force_letters, warp
 from voicecheck.measure.cache import Cache
-from voicecheck.measure.figures import unit
 from voicecheck.measure.networks import piper
 from voicecheck.measure.networks.wav2vec2 import ALPHABET, recogniser
-from voicecheck.measure.speech import find_speech
+from voicecheck.measure.parameters import unit
+from voicecheck.measure.sound.speech import find_speech
+from voicecheck.measure.words import spoken
+from voicecheck.measure.words.alignment import force_letters, warp
 from voicecheck.support.errors import NoSpeech
 
 

@@ -5,11 +5,11 @@ import pytest
 from onnx import load_from_string, numpy_helper
 
 from voicecheck.audio.decode import decode
-from voicecheck.measure.figures import unit
 from voicecheck.measure.networks.graph import Graph
 from voicecheck.measure.networks.runtime import session
 from voicecheck.measure.networks.wav2vec2 import recogniser
-from voicecheck.measure.speech import find_speech
+from voicecheck.measure.parameters import unit
+from voicecheck.measure.sound.speech import find_speech
 
 
 def rounded_layer(weight, typical_inputs):

@@ -8,11 +8,11 @@ import speaker_model
 from helpers import READY, STRANGER, hiss, local_server
 
 from voicecheck.audio.decode import decode
-from voicecheck.measure.azure import Azure
 from voicecheck.measure.meter import Meter
-from voicecheck.measure.onnx_voice import filterbanks
+from voicecheck.measure.pronunciation.azure import Azure
 from voicecheck.measure.scorers import Choice
-from voicecheck.measure.speech import find_speech
+from voicecheck.measure.sound.speech import find_speech
+from voicecheck.measure.voice.onnx_model import filterbanks
 from voicecheck.support.errors import ScorerUnavailable, VoicecheckError
 
 TEXT = "Please review the $20 report."

@@ -7,10 +7,10 @@ from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
-from voicecheck.measure import spoken
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.networks import piper
 from voicecheck.measure.scorers import Choice
+from voicecheck.measure.words import spoken
 from voicecheck.study import demo as demo_study
 from voicecheck.study.folder import Study
 from voicecheck.study.scoring import Scoring, score_study

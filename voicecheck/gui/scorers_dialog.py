@@ -40,7 +40,7 @@ class ScorersDialog(Form):
     def submit(self) -> None:
         choice = Choice(self.voice.text().strip() or None, bool(self.pronunciation.currentIndex()))
         if choice.azure:
-            from voicecheck.measure.azure import Azure
+            from voicecheck.measure.pronunciation.azure import Azure
 
             Azure.from_environment()
         self._model.choose(choice)

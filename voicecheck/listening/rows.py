@@ -79,7 +79,7 @@ def blind_reference(result: Result, sentence: str, question: Axis) -> Source | N
 def load(root: Path, source: Source, meter: "Meter", *, with_pictures: bool = False) -> Loaded:
     from voicecheck.audio.decode import decode
     from voicecheck.measure.meter import Request, Role, text_problem
-    from voicecheck.measure.readings import model_reading
+    from voicecheck.measure.pronunciation.readings import model_reading
 
     words: tuple[Word, ...] = ()
     if source.file:

@@ -12,13 +12,13 @@ from threadpoolctl import threadpool_limits
 from voicecheck.audio.clip import Clip
 from voicecheck.core.candidate import NOT_SCORED
 from voicecheck.core.ruler import Score, Word
-from voicecheck.measure import spoken
-from voicecheck.measure.accent import read_with_accent
 from voicecheck.measure.cache import Cache, Key
-from voicecheck.measure.readings import model_reading
+from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
+from voicecheck.measure.pronunciation.readings import model_reading
 from voicecheck.measure.scorers import Choice
-from voicecheck.measure.speech import Speech, find_speech
-from voicecheck.measure.voiceprint import Voiceprint, voiceprint
+from voicecheck.measure.sound.speech import Speech, find_speech
+from voicecheck.measure.voice.voiceprint import Voiceprint, voiceprint
+from voicecheck.measure.words import spoken
 from voicecheck.support import limits
 from voicecheck.support.errors import BadAudio, NoSpeech, VoicecheckError, explain
 from voicecheck.support.files import digest

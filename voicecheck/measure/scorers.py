@@ -8,8 +8,8 @@ from voicecheck.core.ruler import Score
 if TYPE_CHECKING:
     from voicecheck.audio.clip import Floats
     from voicecheck.measure.cache import Cache
-    from voicecheck.measure.cohort import Cohort
-    from voicecheck.measure.speech import Speech
+    from voicecheck.measure.sound.speech import Speech
+    from voicecheck.measure.voice.cohort import Cohort
 
 RECOMMENDED_VOICE_MODEL = "Wespeaker/wespeaker-voxceleb-resnet34-LM"
 
@@ -44,18 +44,18 @@ class Choice:
 
     def voice(self, cache: "Cache") -> VoiceScorer:
         if self.voice_model:
-            from voicecheck.measure.onnx_voice import OnnxVoice
+            from voicecheck.measure.voice.onnx_model import OnnxVoice
 
             return OnnxVoice(self.voice_model, cache)
-        from voicecheck.measure.voice import BuiltInVoice
+        from voicecheck.measure.voice.built_in import BuiltInVoice
 
         return BuiltInVoice()
 
     def pronunciation(self, cache: "Cache") -> PronunciationScorer:
         if self.azure:
-            from voicecheck.measure.azure import Azure
+            from voicecheck.measure.pronunciation.azure import Azure
 
             return Azure.from_environment()
-        from voicecheck.measure.pronunciation import BuiltInPronunciation
+        from voicecheck.measure.pronunciation.built_in import BuiltInPronunciation
 
         return BuiltInPronunciation(cache)

@@ -8,9 +8,9 @@ from platformdirs import user_data_path
 
 from voicecheck.audio.clip import Clip
 from voicecheck.core.verdict import Verdict
-from voicecheck.measure import spoken
-from voicecheck.measure.accent import read_with_accent
 from voicecheck.measure.networks import piper
+from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
+from voicecheck.measure.words import spoken
 from voicecheck.study import sentences
 from voicecheck.study.database import Details
 from voicecheck.study.folder import Study

@@ -9,12 +9,12 @@ from voicecheck.core.candidate import BEING_SCORED, WAITING, Candidate, ClipScor
 from voicecheck.core.leaks import leaks
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Score
-from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.meter import Measurement, Meter, Request, Role, text_problem
-from voicecheck.measure.voiceprint import Voiceprint
+from voicecheck.measure.pronunciation.baseline import pronunciation_baseline
+from voicecheck.measure.voice.baseline import VoiceRuler
+from voicecheck.measure.voice.cohort import Cohort
+from voicecheck.measure.voice.voiceprint import Voiceprint
 from voicecheck.study.folder import CLONES, MODEL, OTHERS, REFERENCE, TAKES, UNMATCHED, Entry, Study
-from voicecheck.study.pronunciation_ruler import pronunciation_baseline
-from voicecheck.study.voice_ruler import VoiceRuler
 from voicecheck.support.errors import VoicecheckError, explain
 from voicecheck.support.files import digest
 from voicecheck.support.work import Control, in_parallel

@@ -14,7 +14,7 @@ from dataclasses import replace
 from voicecheck.audio.clip import Clip
 from voicecheck.measure.meter import Measurement, Meter, Request, Role
 from voicecheck.measure.scorers import Choice
-from voicecheck.measure.speech import find_speech
+from voicecheck.measure.sound.speech import find_speech
 from voicecheck.present import history
 from voicecheck.study.folder import Study
 from voicecheck.study.scoring import Scoring

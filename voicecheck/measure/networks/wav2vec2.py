@@ -13,9 +13,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from voicecheck.audio.clip import Floats
-from voicecheck.measure import figures
+from voicecheck.measure import parameters
 from voicecheck.measure.networks.runtime import hub_file, once, session
-from voicecheck.measure.speech import Speech
+from voicecheck.measure.sound.speech import Speech
 from voicecheck.support.files import replacing
 from voicecheck.support.places import cache_folder
 
@@ -104,7 +104,7 @@ def _run_in_parts(layers: "InferenceSession", frames: Floats) -> Floats:
 
 
 def recogniser_name(*, quantised: bool) -> str:
-    return f"wav2vec2-{_GRAPH_VERSION}.{figures.version('calibration') if quantised else 'fp32'}"
+    return f"wav2vec2-{_GRAPH_VERSION}.{parameters.version('calibration') if quantised else 'fp32'}"
 
 
 def recogniser(*, quantised: bool = True) -> Recogniser:
@@ -131,7 +131,7 @@ def _intact(bundle: Path) -> bool:
 def _build(bundle: Path, quantised: bool) -> None:
     from voicecheck.measure.networks import wav2vec2_graphs as graphs
 
-    calibration = figures.load("calibration") if quantised else None
+    calibration = parameters.load("calibration") if quantised else None
     weights = graphs.Weights(str(hub_file(REPOSITORY, "model.safetensors")), calibration)
     log.info("Preparing the pronunciation model (first use only)")
     with replacing(bundle) as draft, zipfile.ZipFile(draft, "w") as parts:

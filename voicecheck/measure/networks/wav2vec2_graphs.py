@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from voicecheck.measure.figures import Figures
 from voicecheck.measure.networks.graph import MICROSOFT, Graph
+from voicecheck.measure.parameters import Figures
 
 _CONVOLUTION = "wav2vec2.feature_extractor.conv_layers."
 _WIDTH = 768

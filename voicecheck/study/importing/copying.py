@@ -162,9 +162,9 @@ def _sort_out(
 
 
 def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
-    from voicecheck.measure.identify import identify
-    from voicecheck.measure.pronunciation import BuiltInPronunciation
-    from voicecheck.measure.speech import find_speech
+    from voicecheck.measure.pronunciation.built_in import BuiltInPronunciation
+    from voicecheck.measure.sound.speech import find_speech
+    from voicecheck.measure.words.identify import identify
 
     assert isinstance(meter.pronunciation, BuiltInPronunciation), "importing never uploads"
     try:

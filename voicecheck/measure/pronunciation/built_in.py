@@ -11,15 +11,17 @@ import numpy as np
 
 from voicecheck.audio.clip import Floats
 from voicecheck.core.ruler import Grade, Score, Word
-from voicecheck.measure import comparison, figures, spoken
-from voicecheck.measure.alignment import Indices
+from voicecheck.measure import parameters
 from voicecheck.measure.cache import Cache, pack, unpack
-from voicecheck.measure.comparison import Comparison
-from voicecheck.measure.figures import unit
 from voicecheck.measure.networks.piper import MODEL_VOICES
 from voicecheck.measure.networks.wav2vec2 import FRAME_SECONDS, recogniser, recogniser_name
-from voicecheck.measure.readings import model_reading
-from voicecheck.measure.speech import Speech, find_speech
+from voicecheck.measure.parameters import unit
+from voicecheck.measure.pronunciation import comparison
+from voicecheck.measure.pronunciation.comparison import Comparison
+from voicecheck.measure.pronunciation.readings import model_reading
+from voicecheck.measure.sound.speech import Speech, find_speech
+from voicecheck.measure.words import spoken
+from voicecheck.measure.words.alignment import Indices
 from voicecheck.support.errors import ScorerUnavailable
 
 # In the order of the fitted classes. The first is a clip that says its sentence.
@@ -52,8 +54,8 @@ class BuiltInPronunciation:
 
     def __init__(self, cache: Cache, *, quantised: bool = True) -> None:
         self._cache, self._quantised = cache, quantised
-        self._fitted = figures.load("pronunciation")
-        self.name = f"{recogniser_name(quantised=quantised)}.{figures.version('pronunciation')}"
+        self._fitted = parameters.load("pronunciation")
+        self.name = f"{recogniser_name(quantised=quantised)}.{parameters.version('pronunciation')}"
         self.typical_learner: float | None = round(float(self._fitted["typical_learner"]), 4)
         self._missing: ScorerUnavailable | None = None
         self._one_maker: WeakValueDictionary[object, threading.Lock] = WeakValueDictionary()

@@ -10,11 +10,11 @@ import math
 import numpy as np
 
 from voicecheck.audio.clip import Floats
-from voicecheck.measure import figures
-from voicecheck.measure.cohort import Cohort
-from voicecheck.measure.figures import Figures, unit
+from voicecheck.measure import parameters
 from voicecheck.measure.networks import resemblyzer
-from voicecheck.measure.speech import Speech
+from voicecheck.measure.parameters import Figures, unit
+from voicecheck.measure.sound.speech import Speech
+from voicecheck.measure.voice.cohort import Cohort
 
 _WINDOW, _LONGEST_HOP = 160, 100  # Frames of 10 ms.
 _WINDOWS_AT_ONCE = 8
@@ -48,13 +48,13 @@ class BuiltInVoice:
     minimum_gap = 0.05
 
     def __init__(self) -> None:
-        self.name = f"resemblyzer-1.{figures.version('voice')}"
+        self.name = f"resemblyzer-1.{parameters.version('voice')}"
 
     def embed(self, speech: Speech) -> Floats:
-        return project(window_features(speech), figures.load("voice"))
+        return project(window_features(speech), parameters.load("voice"))
 
     def cohort(self) -> Cohort:
-        by_person = figures.load("voice")["cohort"]
+        by_person = parameters.load("voice")["cohort"]
         people, conditions, _ = by_person.shape
         description = (
             f"the {_NEAREST_SHARE:.0%} most like you of {people} public speakers (LibriSpeech and "

@@ -8,9 +8,9 @@ import numpy as np
 from voicecheck.audio.clip import Floats
 from voicecheck.core.numbers import cosine
 from voicecheck.measure.cache import pack, unpack
-from voicecheck.measure.rooms import Room
 from voicecheck.measure.scorers import VoiceScorer
-from voicecheck.measure.speech import Speech
+from voicecheck.measure.sound.rooms import Room
+from voicecheck.measure.sound.speech import Speech
 
 # A clone is rarely heard in the room of the takes, so the takes are heard in other rooms too.
 TAKE_ROOMS = (

@@ -12,11 +12,11 @@ from itertools import pairwise
 import numpy as np
 
 from voicecheck.audio.clip import Floats
-from voicecheck.measure import spoken
-from voicecheck.measure.alignment import Indices, force_letters, warp
-from voicecheck.measure.figures import Figures, unit
 from voicecheck.measure.networks.wav2vec2 import ALPHABET, FRAME_SECONDS
-from voicecheck.measure.speech import RATE, Speech
+from voicecheck.measure.parameters import Figures, unit
+from voicecheck.measure.sound.speech import RATE, Speech
+from voicecheck.measure.words import spoken
+from voicecheck.measure.words.alignment import Indices, force_letters, warp
 
 _PEAK_FRAMES = 5
 _CHECKED_FRAMES = 300  # A longer sentence is thinned to this for the check of what it says.

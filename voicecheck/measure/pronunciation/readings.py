@@ -3,9 +3,9 @@
 import numpy as np
 
 from voicecheck.audio.clip import Clip
-from voicecheck.measure import spoken
 from voicecheck.measure.cache import Cache, pack, unpack
 from voicecheck.measure.networks import piper
+from voicecheck.measure.words import spoken
 
 _FULL_SCALE = 2**15
 

@@ -12,12 +12,12 @@ import numpy as np
 
 from voicecheck.audio.clip import Floats
 from voicecheck.measure.cache import Cache, pack, unpack
-from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.networks import piper
 from voicecheck.measure.networks.runtime import hub_file, once, session
-from voicecheck.measure.readings import model_reading
+from voicecheck.measure.pronunciation.readings import model_reading
 from voicecheck.measure.scorers import RECOMMENDED_VOICE_MODEL
-from voicecheck.measure.speech import RATE, Speech, find_speech
+from voicecheck.measure.sound.speech import RATE, Speech, find_speech
+from voicecheck.measure.voice.cohort import Cohort
 from voicecheck.support.errors import ScorerUnavailable, VoicecheckError
 from voicecheck.support.files import digest
 

@@ -3,8 +3,8 @@
 import re
 
 from voicecheck.audio.clip import Clip
-from voicecheck.measure import spoken
 from voicecheck.measure.networks import piper
+from voicecheck.measure.words import spoken
 
 _SUBSTITUTIONS = str.maketrans(
     {"ɹ": "ɾ", "l": "ɾ", "θ": "s", "ð": "z", "v": "b", "ɪ": "i", "ʊ": "u", "ɚ": "ɑ"}  # noqa: RUF001

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
-from voicecheck.measure import spoken
 from voicecheck.measure.networks.wav2vec2 import recogniser
-from voicecheck.measure.pronunciation import BuiltInPronunciation
-from voicecheck.measure.speech import Speech
+from voicecheck.measure.pronunciation.built_in import BuiltInPronunciation
+from voicecheck.measure.sound.speech import Speech
+from voicecheck.measure.words import spoken
 
 # Letters in common, out of 100. An accent ruins the words but leaves most of the letters.
 _CLEAR_MATCH, _CLEAR_LEAD = 70, 15

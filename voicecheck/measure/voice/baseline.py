@@ -13,9 +13,9 @@ import numpy as np
 from voicecheck.audio.clip import Floats
 from voicecheck.core.ruler import Baseline, Level, Score
 from voicecheck.core.wording import count
-from voicecheck.measure.cohort import Cohort
 from voicecheck.measure.scorers import VoiceScorer
-from voicecheck.measure.voiceprint import TAKE_ROOMS, Voiceprint
+from voicecheck.measure.voice.cohort import Cohort
+from voicecheck.measure.voice.voiceprint import TAKE_ROOMS, Voiceprint
 
 _ROOM_SHARE = 0.5  # Of a take's weight in the yardstick; the rest is the take as recorded.
 _THIN_FLOOR = 10  # People.

@@ -9,9 +9,9 @@ from typing import Any
 
 from voicecheck.core.numbers import as_number
 from voicecheck.core.ruler import Score, Word
-from voicecheck.measure import spoken
 from voicecheck.measure.networks.piper import MODEL_VOICES
-from voicecheck.measure.speech import Speech
+from voicecheck.measure.sound.speech import Speech
+from voicecheck.measure.words import spoken
 from voicecheck.support import web
 from voicecheck.support.errors import ScorerUnavailable, VoicecheckError
 

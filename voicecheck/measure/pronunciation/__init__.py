@@ -1,0 +1,1 @@
+"""The pronunciation axis: how native is the accent?"""

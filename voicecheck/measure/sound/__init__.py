@@ -1,0 +1,1 @@
+"""The check of the sound: is there speech, and is it usable?"""

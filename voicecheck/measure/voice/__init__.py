@@ -1,0 +1,1 @@
+"""The voice axis: is it me?"""

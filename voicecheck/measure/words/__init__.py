@@ -1,0 +1,1 @@
+"""The check of the words: does the clip say its text?"""
