@@ -7,10 +7,10 @@ import pytest
 from driving import Driver
 from PySide6.QtCore import QSettings
 
-from voicecheck.gui import app
-from voicecheck.gui.backend import Backend
-from voicecheck.gui.model import StudyModel
-from voicecheck.gui.window import Window
+from voicecheck.gui.shell import app
+from voicecheck.gui.shell.window import Window
+from voicecheck.gui.state.backend import Backend
+from voicecheck.gui.state.model import StudyModel
 
 
 @pytest.fixture

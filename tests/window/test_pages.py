@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from voicecheck.core.ruler import Axis
-from voicecheck.gui.generate_dialog import GenerateDialog
-from voicecheck.gui.scorers_dialog import ScorersDialog
-from voicecheck.gui.sentences_dialog import SentencesDialog
+from voicecheck.gui.generate.dialog import GenerateDialog
+from voicecheck.gui.importing.sentences_dialog import SentencesDialog
+from voicecheck.gui.shell.scorers_dialog import ScorersDialog
 from voicecheck.measure.networks import piper
 from voicecheck.present import history
 

@@ -87,7 +87,7 @@ def _has_display() -> bool:
 def _window(root: Path | None, page: Page | None) -> None:
     if not _has_display():
         raise VoicecheckError("there is no display for the window; `voicecheck score` needs none")
-    from voicecheck.gui.app import run
+    from voicecheck.gui.shell.app import run
 
     try:
         run(root, page.value if page else None)

@@ -1,0 +1,1 @@
+"""Dialogs that put audio and sentences into a study."""

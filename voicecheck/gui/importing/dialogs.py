@@ -1,0 +1,83 @@
+"""Bringing audio into the study from the window, by dropping or by choosing."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QWidget
+
+from voicecheck.core.wording import listed
+from voicecheck.gui.importing.pair_dialog import PairDialog
+from voicecheck.gui.state.model import StudyModel
+from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.widgets.builders import Form
+from voicecheck.study.edits import Imported
+from voicecheck.study.folder import AUDIO_EXTENSIONS, CLONES
+from voicecheck.study.names import check_candidate, safe_part
+
+
+def choose_files(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
+    patterns = " ".join(
+        f"*{extension}" for extension in [*sorted(AUDIO_EXTENSIONS), ".zip", ".lst"]
+    )
+    kinds = f"Audio, zip or meta.lst ({patterns})"
+    if names := QFileDialog.getOpenFileNames(parent, "Bring in audio", "", kinds)[0]:
+        then([Path(name) for name in names])
+
+
+def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    if name := QFileDialog.getExistingDirectory(parent, title):
+        then(Path(name))
+
+
+def bring(
+    parent: QWidget, model: StudyModel, speaker: Speaker, paths: list[Path], **how: object
+) -> None:
+    study = model.study
+
+    def done(outcome: Imported) -> None:
+        if outcome.added and study is model.current:
+            model.undoable.append(outcome.as_change(study))
+        model.said.emit(str(outcome), bool(outcome.refused))
+        if outcome.doubts and study is model.current:
+            PairDialog(parent, model, speaker, outcome.doubts).open()
+
+    model.start_job("Importing", "import_audio", study, paths, how, done=done)
+
+
+class WhoseDialog(Form):
+    """Clones that were taken for takes would bend both baselines, so a drop is asked about."""
+
+    def __init__(self, parent: QWidget, uses: Mapping[str, Callable[[], object]]) -> None:
+        super().__init__(parent, "Add audio", "What did you drop?", "Go on")
+        self._uses = uses
+        self.choice = QComboBox()
+        self.choice.addItems(list(uses))
+        self.fields.addRow("These are", self.choice)
+        self.choice.setFocus()
+
+    def submit(self) -> None:
+        self.accepted.connect(self._uses[self.choice.currentText()])
+
+
+class ImportDialog(Form):
+    def __init__(
+        self, parent: QWidget, model: StudyModel, speaker: Speaker, paths: list[Path]
+    ) -> None:
+        intro = (
+            f"{listed([path.name for path in paths], 3)} will be copied in, and paired with "
+            "sentences by name or by what is said. Each subfolder becomes its own candidate."
+        )
+        super().__init__(parent, "Add clones", intro, "Add")
+        self._start = partial(bring, parent, model, speaker, paths, part=CLONES)
+        whole = len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() == ".zip")
+        source = paths[0] if whole else paths[0].parent
+        self.name = QLineEdit(safe_part(source.name if source.is_dir() else source.stem))
+        self.name.selectAll()
+        self.replace = QCheckBox("Replace its older clips of the same sentences")
+        self.fields.addRow("Candidate name", self.name)
+        self.fields.addRow("", self.replace)
+        self.name.setFocus()
+
+    def submit(self) -> None:
+        self._start(name=check_candidate(self.name.text()), replace=self.replace.isChecked())

@@ -1,0 +1,297 @@
+"""Listening to one sentence from you, the model and the candidates, one key each."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLabel
+
+from voicecheck.audio.mixer import Cue
+from voicecheck.audio.timeline import Timeline, same_place, same_span
+from voicecheck.core.result import Result
+from voicecheck.core.ruler import Grade
+from voicecheck.core.wording import sentence
+from voicecheck.gui.listen.tracks import Track, Tracks
+from voicecheck.gui.state.model import StudyModel
+from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.widgets.builders import STRETCH, View, button, column, label, row, shortcut
+from voicecheck.gui.widgets.candidates_dialog import CandidatesDialog
+from voicecheck.gui.widgets.device_box import DeviceBox
+from voicecheck.gui.widgets.theme import font, theme
+from voicecheck.listening.rows import Loaded, Row, Source, rows_for
+from voicecheck.present.summary import ratio_text
+
+MOST_CANDIDATES = 7  # With you and the model, that uses the keys 1 to 9.
+_FIRST_CANDIDATE = 2
+_WORD_MARGIN = 0.03
+_WORDS_SHOWN = 40
+_HINT = (
+    "1-9 play or switch at the same word · Space stops · Click a word over a waveform, or drag, "
+    "to loop · Esc ends the loop"
+)
+
+
+class SideBySide(View):
+    def __init__(
+        self, model: StudyModel, speaker: Speaker, blind_test: Callable[[], object]
+    ) -> None:
+        super().__init__(model)
+        self._speaker = speaker
+        self.sentence: str | None = None
+        self._chosen: list[str] | None = None
+        self._rows: list[Row] = []
+        self._focus = _FIRST_CANDIDATE  # The row whose words colour the sentence.
+        self.tracks = Tracks()
+        self.text = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.text.setFont(font(19))
+        self._caption = label("", "quiet")
+        self.spectrogram = button("Spectrogram (S)", self.refresh)
+        self.pitch = button("Pitch (P)", self.refresh)
+        self.spectrogram.setCheckable(True)
+        self.pitch.setCheckable(True)
+        self._devices = DeviceBox(model.settings, "output")
+        self._devices.setFixedWidth(150)
+        steps = button("‹", partial(self.step, -1)), button("›", partial(self.step, 1))
+        tools = row(
+            button("Play all (A)", self.play_all),
+            self.spectrogram,
+            self.pitch,
+            button("Candidates… (C)", self._choose),
+            STRETCH,
+            self._devices,
+            button("Blind test… (B)", blind_test, "primary"),
+        )
+        heading = row(*steps, (column(self.text, self._caption, spacing=0), 1))
+        self.setLayout(column(heading, (self.tracks, 1), tools, label(_HINT, "quiet"), spacing=6))
+        self.setFocusProxy(self.tracks)
+        for number in range(_FIRST_CANDIDATE + MOST_CANDIDATES):
+            shortcut(self, str(number + 1), partial(self.press, number))
+        for keys, step in (("Left", -1), ("Up", -1), ("Right", 1), ("Down", 1)):
+            shortcut(self, keys, partial(self.step, step), repeat=True)
+        for keys, action in {
+            "A": self.play_all,
+            "S": self.spectrogram.click,
+            "P": self.pitch.click,
+            "C": self._choose,
+            "B": blind_test,
+            "Space": self._play_or_stop,
+            "Esc": self._end_loop,
+        }.items():
+            shortcut(self, keys, action)
+        self.text.linkActivated.connect(lambda word: self.play_word(int(word)))
+        self.tracks.clicked.connect(self._play_from)
+        self.tracks.looped.connect(self._start_loop)
+        self._devices.chosen.connect(self._reopen)
+        speaker.loaded.connect(self._refresh_if_shown)
+        speaker.ticked.connect(self._move_playhead)
+        model.opened.connect(self._reset)
+
+    def _reset(self) -> None:
+        self.sentence = self._chosen = None
+        self.tracks.loops = {}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._devices.rescan()
+        self._speaker.hold(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._speaker.stop()
+        self._speaker.hold(False)
+
+    def _reopen(self) -> None:
+        self._speaker.close()
+        self._speaker.hold(True)
+
+    @staticmethod
+    def sentences_with_audio(result: Result) -> list[str]:
+        heard = {clip.sentence for clip in result.takes}
+        heard.update(clip.sentence for candidate in result.candidates for clip in candidate.clips)
+        return [sentence for sentence in result.sentences if sentence in heard]
+
+    @property
+    def shown_candidates(self) -> list[str]:
+        """By name, so that a row keeps its key when the ranking moves."""
+        result = self.model.result
+        wanted = self._chosen or [
+            judged.candidate.name for judged in result.ranked[:MOST_CANDIDATES]
+        ]
+        return [candidate.name for candidate in result.candidates if candidate.name in wanted]
+
+    def _choose(self) -> None:
+        def use(names: list[str]) -> None:
+            self._chosen = names
+            self._end_loop()
+            self.refresh()
+
+        CandidatesDialog(
+            self, self.model.result, self.shown_candidates, MOST_CANDIDATES, use
+        ).open()
+
+    def step(self, by: int) -> None:
+        order = self.sentences_with_audio(self.model.result)
+        if self.sentence in order:
+            self.sentence = order[(order.index(self.sentence) + by) % len(order)]
+            self._end_loop()
+            self.refresh()
+
+    def refresh(self) -> None:
+        result = self.model.result
+        if not (order := self.sentences_with_audio(result)):
+            return
+        place = order.index(self.sentence) if self.sentence in order else 0
+        self.sentence, candidates = order[place], self.shown_candidates
+        self._rows = rows_for(result, self.sentence, candidates)
+        spectrogram, pitch = self.spectrogram.isChecked(), self.pitch.isChecked()
+        self._speaker.fetch(self._sources, pictures=spectrogram or pitch)
+        if all(map(self._speaker.get, self._sources)):  # Then the next, so that it sounds at once.
+            following = rows_for(result, order[(place + 1) % len(order)], candidates)
+            self._speaker.fetch([one.source for one in following if one.source])
+        tracks = [self._track(one) for one in self._rows]
+        self.tracks.show_tracks(tracks, spectrogram=spectrogram, pitch=pitch)
+        self._show_text(f"{place + 1} of {len(order)} ({self.sentence})")
+
+    @property
+    def _sources(self) -> list[Source]:
+        return [one.source for one in self._rows if one.source]
+
+    def _track(self, one: Row) -> Track:
+        remark = "Piper" if one.source else ""
+        if one.clip:
+            ratios = list(self.model.result.ratios(one.clip).values())
+            measured = "voice {}, pronun. {}".format(*map(ratio_text, ratios))
+            remark = "misspoken" if one.clip.misspoken else measured.replace("not measured", "n/a")
+        found = self._speaker.get(one.source) if one.source else "no clip of this sentence"
+        if isinstance(found, Loaded):
+            return Track(
+                one.name,
+                remark,
+                found,
+                Timeline(found.sound.clip.seconds, one.words or found.words),
+            )
+        return Track(one.name, remark, None, Timeline(0), sentence(found) if found else "Loading…")
+
+    @property
+    def _coloured_row(self) -> int | None:
+        tracks = self.tracks.tracks
+        choices = [self._focus, *range(_FIRST_CANDIDATE, len(tracks)), 0]
+        return next((n for n in choices if n < len(tracks) and tracks[n].timeline.words), None)
+
+    def _show_text(self, place: str) -> None:
+        number = self._coloured_row
+        if number is None:
+            words = self.model.result.sentences[self.sentence or ""].split()
+            parts = [escape(word) for word in words]
+        else:
+            track = self.tracks.tracks[number]
+            parts = [
+                f'<a href="{index}" style="color: {theme().grade(word.grade).name()}; '
+                f"font-weight: {600 if word.grade == Grade.FAR_OFF else 400}; "
+                f'text-decoration: {"underline" if word.grade else "none"}">{escape(word.text)}</a>'
+                for index, word in enumerate(track.timeline.words)
+            ]
+            place += f" · Underlined: accented in {track.name}. Click a word to hear it three ways."
+        self.text.setText(" ".join(parts[:_WORDS_SHOWN]) + " …" * (len(parts) > _WORDS_SHOWN))
+        self._caption.setText(place)
+
+    def _cues(self) -> dict[int, Cue]:
+        cues = self._speaker.cues([one.source for one in self._rows])
+        return {number: replace(cue, start=cue.sound.start) for number, cue in cues.items()}
+
+    def _timeline(self, number: int) -> Timeline:
+        return self.tracks.tracks[number].timeline
+
+    def _playing(self) -> tuple[int, float] | None:
+        now = self._speaker.now()
+        if now and isinstance(number := now[0].tag, int) and number < len(self.tracks.tracks):
+            loaded = self.tracks.tracks[number].loaded
+            return (number, now[1]) if loaded and loaded.sound.clip is now[0].sound.clip else None
+        return None
+
+    def _when_ready(self, then: Callable[[], object]) -> None:
+        """Loudness is matched across the rows, so the files wait for each other."""
+        self._speaker.when_loaded(
+            [s for s in self._sources if s.file and not self._speaker.get(s)], then
+        )
+
+    def press(self, number: int) -> None:
+        """Play a row: from the same word if another row is playing, else from its start."""
+        if number >= len(self._rows) or (source := self._rows[number].source) is None:
+            return
+        if not isinstance(self._speaker.get(source), Loaded):
+            self._speaker.when_loaded(
+                [source], partial(self._when_ready, partial(self._switch, number))
+            )
+        else:
+            self._when_ready(partial(self._switch, number))
+
+    def _switch(self, number: int) -> None:
+        playing, time = self._playing(), None
+        if playing and playing[0] != number:
+            time = same_place(playing[1], self._timeline(playing[0]), self._timeline(number))
+        self._play(number, time)
+
+    def _play(self, number: int, time: float | None) -> None:
+        if (cue := self._cues().get(number)) is None:
+            return
+        if span := self.tracks.loops.get(number):
+            inside = time is not None and span[0] <= time < span[1]
+            cue = replace(cue, start=span[0], end=span[1], loop_from=span[0])
+            time = time if inside else None
+        self._speaker.play([cue if time is None else replace(cue, start=time)])
+        if number != 1 and number != self._focus:
+            self._focus = number
+            self.refresh()
+
+    def _play_from(self, number: int, time: float) -> None:
+        self._end_loop()
+        self._play(number, time)
+
+    def _play_or_stop(self) -> None:
+        if self._speaker.now():
+            self._speaker.stop()
+        else:
+            self.press(self._coloured_row or 0)
+
+    def _start_loop(self, origin: int, start: float, end: float) -> None:
+        self.tracks.loops = {
+            number: same_span((start, end), self._timeline(origin), track.timeline)
+            for number, track in enumerate(self.tracks.tracks)
+            if track.loaded
+        }
+        self._play(origin, None)
+
+    def _end_loop(self) -> None:
+        self.tracks.loops = {}
+        self.tracks.update()
+        self._speaker.stop()
+
+    def play_all(self) -> None:
+        def start() -> None:
+            cues = self._cues()
+            for number, (begin, end) in self.tracks.loops.items():
+                if number in cues:
+                    cues[number] = replace(cues[number], start=begin, end=end)
+            self._speaker.play(list(cues.values()))
+
+        self._speaker.when_loaded(self._sources, start)
+
+    def play_word(self, word: int) -> None:
+        """From you, the model and the clone in turn."""
+        cues, clone = self._cues(), self._coloured_row or _FIRST_CANDIDATE
+        turns = []
+        for number in dict.fromkeys((0, 1, clone)):
+            if number in cues and word < len(words := self._timeline(number).words):
+                start, end = (
+                    max(0, words[word].start - _WORD_MARGIN),
+                    words[word].end + _WORD_MARGIN,
+                )
+                turns.append(replace(cues[number], start=start, end=end))
+        self._speaker.play(turns)
+
+    def _move_playhead(self) -> None:
+        self.tracks.playhead = self._playing()
+        self.tracks.update()

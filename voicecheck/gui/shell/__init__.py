@@ -1,0 +1,1 @@
+"""The window's frame: starting it, its menus and its status strip."""

@@ -1,0 +1,219 @@
+"""The open study as the pages see it. They change it only through here."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+
+from voicecheck.core.result import Result
+from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline
+from voicecheck.core.wording import sentence
+from voicecheck.gui.state.backend import CRASHED, Backend
+from voicecheck.listening import sittings
+from voicecheck.measure.scorers import Choice
+from voicecheck.study import recordings
+from voicecheck.study.database import Details
+from voicecheck.study.edits import Change
+from voicecheck.study.folder import Study
+from voicecheck.support.errors import VoicecheckError, explain
+from voicecheck.support.work import Progress
+from voicecheck.worker.update import Update
+
+_RECENT_STUDIES = 8
+_RESTARTS = 2
+_NO_SCALE = dict.fromkeys(Axis, Baseline(None, None, "", missing="the study is being read"))
+
+
+class StudyModel(QObject):
+    opened = Signal()
+    changed = Signal()
+    busy_changed = Signal()
+    said = Signal(str, bool)  # A message, and whether it is a problem.
+    _finished = Signal(object, object)
+
+    def __init__(self, backend: Backend, settings: QSettings) -> None:
+        super().__init__()
+        self.backend, self.settings = backend, settings
+        self.current: Study | None = None
+        self.result = Result(_NO_SCALE, ())
+        self.update = Update()
+        self.details: dict[str, Details] = {}
+        self.sittings: list[sittings.Sitting] = []
+        self.choice = Choice(str(settings.value("voice_model", "")) or None)
+        self.jobs: dict[int, Progress] = {}
+        self.undoable: list[Change] = []
+        self.last_generation: dict[str, str] = {}
+        self._crashes = self._writing = 0
+        self._disk = ThreadPoolExecutor(1, "study files")
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        backend.updated.connect(self._receive)
+        backend.logged.connect(self.say)
+        backend.crashed.connect(self._recover)
+
+    @property
+    def study(self) -> Study:
+        assert self.current, "the pages are only shown with a study open"
+        return self.current
+
+    def say(self, message: object) -> None:
+        self.said.emit(str(message), False)
+
+    def warn(self, message: str) -> None:
+        self.said.emit(sentence(message), True)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except (VoicecheckError, OSError) as error:
+            self.warn(explain(error))
+
+    def recent(self) -> list[Path]:
+        stored: Any = self.settings.value("recent", [], list)
+        return [path for path in map(Path, stored or []) if path.is_dir()]
+
+    def open(self, root: Path) -> None:
+        with self.reporting():
+            study = Study.open(root, create=True)
+            thresholds, self.details = study.database.thresholds(), study.database.details()
+            self.sittings = sittings.sittings(study.database)
+            self.result = Result(_NO_SCALE, (), thresholds, sentences=study.sentences())
+            self.current, self.update, self.undoable = study, Update(), []
+            others = [path for path in self.recent() if path != study.root]
+            self.settings.setValue(
+                "recent", [str(p) for p in [study.root, *others]][:_RECENT_STUDIES]
+            )
+            self.choose(replace(self.choice, azure=False))  # Consent is for one study.
+            self.opened.emit()
+            self.changed.emit()
+            if study.notice:
+                self.warn(study.notice)
+            self.in_background(lambda: recordings.recover(study), self._recovered)
+
+    def _recovered(self, paths: list[Path]) -> None:
+        if paths:
+            self.say(f"Recovered an interrupted recording: {', '.join(p.name for p in paths)}.")
+
+    def choose(self, choice: Choice) -> None:
+        self.choice = choice
+        self.settings.setValue("voice_model", choice.voice_model or "")
+        self.score_again()
+
+    def score_again(self) -> None:
+        """Whatever was measured is cached, so this retries only what failed."""
+        if self.current:
+            self.backend.watch(self.current, self.choice)
+
+    def _receive(self, update: Update) -> None:
+        if update.problem and update.problem != self.update.problem:
+            self.warn(update.problem)
+        self.update = update
+        if update.result:
+            self.result = update.result.at(self.result.thresholds)
+        else:  # The chosen scorer could not start, and another's numbers must not stand for it.
+            no_scale = dict.fromkeys(Axis, Baseline(None, None, "", missing=update.problem))
+            self.result = Result(
+                no_scale, (), self.result.thresholds, sentences=self.result.sentences
+            )
+        if not update.left:
+            self._crashes = 0
+            if not (update.problem or self._writing):
+                with self.reporting():
+                    self.details = self.study.database.details()
+        self.changed.emit()
+        self.busy_changed.emit()
+
+    def _recover(self) -> None:
+        self._crashes += 1
+        if self._crashes > _RESTARTS:
+            self.update = Update(self.update.result, problem=CRASHED)
+            self.warn(f"{CRASHED} again. Nothing is lost; choose Study, Score again to retry")
+            self.busy_changed.emit()
+        else:
+            self.say(sentence(f"{CRASHED} and was restarted. Nothing is lost"))
+            self.score_again()
+
+    def move_threshold(self, axis: Axis, value: float) -> None:
+        self.result = self.result.at({**self.result.thresholds, axis: round(value, 2)})
+        self.changed.emit()
+
+    def keep_thresholds(self) -> None:
+        database, thresholds = self.study.database, self.result.thresholds
+
+        def store() -> None:
+            for axis in DEFAULT_THRESHOLDS:
+                database.set_threshold(axis, thresholds[axis])
+
+        if database.writable:
+            self.in_background(store)
+
+    def set_details(self, name: str, details: Details) -> None:
+        if details != self.details.get(name, Details()):
+            self.details[name] = details
+            database = self.study.database
+            self.in_background(lambda: database.set_details(name, details))
+
+    def change(self, make: Callable[[], Change | None]) -> None:
+        """Alter the study's files, in a way that Undo can take back."""
+        study = self.study
+
+        def remember(change: Change | None) -> None:
+            if change and study is self.current:
+                self.undoable.append(change)
+                self.say(change.description + ".")
+
+        self.in_background(make, remember)
+
+    def undo(self) -> None:
+        if self.undoable:
+            change, study = self.undoable.pop(), self.study
+            undone = f"Undone: {change.description}."
+            self.in_background(lambda: change.undo(study), lambda _: self.say(undone))
+
+    def in_background(
+        self, work: Callable[[], object], done: Callable[[Any], object] | None = None
+    ) -> None:
+        """For writing to the study: in order, off the UI thread, and finished before closing."""
+        self._writing += 1
+        future = self._disk.submit(work)
+        future.add_done_callback(lambda _: self._finished.emit(future, done))
+
+    def _deliver(self, future: Future[object], done: Callable[[Any], object] | None) -> None:
+        self._writing -= 1
+        self.backend.live("poke")
+        with self.reporting():
+            value = future.result()
+            if done:
+                done(value)
+
+    def start_job(
+        self, doing: str, job: str, *arguments: object, done: Callable[[Any], object]
+    ) -> None:
+        """A long job in the worker, with progress and a way to cancel."""
+
+        def show(progress: Progress) -> None:
+            self.jobs[call] = progress
+            self.busy_changed.emit()
+
+        def end(then: Callable[[Any], object], value: object) -> None:
+            del self.jobs[call]
+            self.busy_changed.emit()
+            self.backend.live("poke")
+            then(value)
+
+        call = self.backend.call(
+            job,
+            *arguments,
+            done=lambda value: end(done, value),
+            failed=lambda message: end(self.warn, f"{doing} stopped: {message}"),
+            progress=show,
+        )
+        show(Progress(doing))
+
+    def close(self) -> None:
+        self._disk.shutdown()
+        self.backend.close()
