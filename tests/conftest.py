@@ -26,9 +26,9 @@ def private_folders(tmp_path_factory):
 @pytest.fixture(scope="session")
 def meter():
     from voicecheck.measure.meter import Meter
-    from voicecheck.measure.scorers import Choice
+    from voicecheck.measure.scorers import Scorers
 
-    return Meter(Choice())
+    return Meter(Scorers())
 
 
 @pytest.fixture(scope="session")
@@ -45,9 +45,9 @@ def demo_folder(tmp_path_factory, meter):
 
 @pytest.fixture
 def demo(demo_folder, tmp_path):
-    from voicecheck.study.folder import Study
+    from voicecheck.study.folder import StudyFolder
 
-    return Study.open(shutil.copytree(demo_folder, tmp_path / "study"))
+    return StudyFolder.open(shutil.copytree(demo_folder, tmp_path / "study"))
 
 
 @pytest.fixture

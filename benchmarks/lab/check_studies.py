@@ -8,13 +8,13 @@ from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline, Level
 from voicecheck.core.verdict import quadrant
 from voicecheck.measure.words.identify import identify
-from voicecheck.study.folder import CLONES, TAKES, Study
+from voicecheck.study.folder import CLONES, TAKES, StudyFolder
 from voicecheck.study.scoring import score_study
 
 
 def expectations(folder):
     for path in sorted(folder.glob("*.expected.json")):
-        yield Study.open(folder / path.name.partition(".")[0]), json.loads(path.read_text())
+        yield StudyFolder.open(folder / path.name.partition(".")[0]), json.loads(path.read_text())
 
 
 def our_verdicts(folder, meter):

@@ -18,7 +18,7 @@ from voicecheck.audio.decode import decode
 from voicecheck.core.verdict import Verdict
 from voicecheck.measure.networks import piper
 from voicecheck.measure.networks.runtime import hub_file
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.study.scoring import score_study
 
 CLIPS = 5
@@ -53,7 +53,7 @@ def judge(files, meter):
         for folder, (utterances, sound, room) in files.items():
             for u in utterances:
                 in_room(sound(u), room).save(Path(root, folder, f"{u.path.stem}.flac"))
-        study = Study.open(Path(root))
+        study = StudyFolder.open(Path(root))
         study.set_sentences({u.path.stem: u.text for own, *_ in files.values() for u in own})
         return score_study(study, meter).judgements
 

@@ -12,7 +12,7 @@ from lab.tools import each, speech_or_none
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import Baseline, Level, Score
 from voicecheck.measure.meter import Meter, Request, Role
-from voicecheck.measure.scorers import Choice
+from voicecheck.measure.scorers import Scorers
 from voicecheck.measure.sound.speech import RATE
 from voicecheck.measure.voice.baseline import VoiceRuler
 from voicecheck.measure.voice.voiceprint import voiceprint
@@ -22,7 +22,7 @@ from voicecheck.support.places import cache_folder
 
 class Ours:
     def __init__(self):
-        self.meter = Meter(Choice())
+        self.meter = Meter(Scorers())
 
     def hear(self, clip, *, take=False):
         speech = speech_or_none(clip)

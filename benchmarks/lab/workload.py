@@ -7,7 +7,7 @@ import numpy as np
 
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
-from voicecheck.study.folder import CLONES, Study
+from voicecheck.study.folder import CLONES, StudyFolder
 
 SOURCE = "korean-learner"
 CLONE_RATE = 24_000
@@ -26,13 +26,13 @@ def bare_study(data, root):
     shutil.copytree(source, root, ignore=lambda *_: [CLONES], copy_function=shutil.copyfile)
     for folder in (root, *filter(lambda path: path.is_dir(), root.iterdir())):
         folder.chmod(0o755)
-    return Study.open(root)
+    return StudyFolder.open(root)
 
 
 def originals(data):
     """Candidates of twenty clips each, as lists of entries."""
     by_candidate = {}
-    for entry in Study.open(data / "studies" / SOURCE).contents().of(CLONES):
+    for entry in StudyFolder.open(data / "studies" / SOURCE).contents().of(CLONES):
         by_candidate.setdefault(entry.group, []).append(entry)
     return [entries for entries in by_candidate.values() if len(entries) == 20]
 

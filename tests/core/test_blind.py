@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from voicecheck.core import votes
-from voicecheck.listening.blind import Choice, Kind, Trial, conclude, plan
+from voicecheck.listening.blind import Answer, Kind, Trial, conclude, plan
 from voicecheck.support.errors import VoicecheckError
 
 SENTENCES = ["s1", "s2", "s3", "s4", "s5"]
 
 
 def cast(a=0, b=0, tie=0, trial=Trial("s", "A", "B")):  # noqa: B008
-    return [(trial, Choice.A)] * a + [(trial, Choice.B)] * b + [(trial, Choice.TIE)] * tie
+    return [(trial, Answer.A)] * a + [(trial, Answer.B)] * b + [(trial, Answer.TIE)] * tie
 
 
 def test_known_exact_tests():

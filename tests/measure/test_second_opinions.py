@@ -10,7 +10,7 @@ from helpers import READY, STRANGER, hiss, local_server
 from voicecheck.audio.decode import decode
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.pronunciation.azure import Azure
-from voicecheck.measure.scorers import Choice
+from voicecheck.measure.scorers import Scorers
 from voicecheck.measure.sound.speech import find_speech
 from voicecheck.measure.voice.onnx_model import filterbanks
 from voicecheck.support.errors import ScorerUnavailable, VoicecheckError
@@ -136,9 +136,9 @@ def test_another_speaker_model_gets_its_own_baselines(demo, voicecheck, tmp_path
 
 def test_a_model_that_cannot_tell_voices_apart_is_refused(tmp_path):
     with pytest.raises(VoicecheckError, match="failed the self-check"):
-        Meter(Choice(str(speaker_model.write(tmp_path / "deaf.onnx", deaf=True))))
+        Meter(Scorers(str(speaker_model.write(tmp_path / "deaf.onnx", deaf=True))))
     (tmp_path / "text.onnx").write_text("hello")
     with pytest.raises(VoicecheckError, match="not an ONNX model"):
-        Meter(Choice(str(tmp_path / "text.onnx")))
+        Meter(Scorers(str(tmp_path / "text.onnx")))
     with pytest.raises(VoicecheckError, match="neither a file nor a hub id"):
-        Meter(Choice("models/missing.onnx"))
+        Meter(Scorers("models/missing.onnx"))

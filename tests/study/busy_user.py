@@ -10,11 +10,11 @@ import numpy as np
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
 from voicecheck.listening import sittings
-from voicecheck.listening.blind import Choice, Kind
+from voicecheck.listening.blind import Answer, Kind
 from voicecheck.measure.meter import Meter
-from voicecheck.measure.scorers import Choice as Scorers
+from voicecheck.measure.scorers import Scorers
 from voicecheck.present import history
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.study.importing.copying import import_audio
 from voicecheck.study.recordings import Recording
 from voicecheck.study.scoring import score_study
@@ -48,7 +48,7 @@ def vote():
     names = [candidate.name for candidate in result.candidates[:2]]
     sitting = sittings.start(study.database, result, Kind.ABX, None, names, 5000, "Mei")
     while True:
-        sitting.vote(study.database, Choice.A, sitting.clips(result))
+        sitting.vote(study.database, Answer.A, sitting.clips(result))
         done("voted")
 
 
@@ -62,6 +62,6 @@ def score():
 
 
 if __name__ == "__main__":
-    study, meter = Study.open(Path(sys.argv[1])), Meter(Scorers())
+    study, meter = StudyFolder.open(Path(sys.argv[1])), Meter(Scorers())
     result = score_study(study, meter)
     {"record": record, "import": bring_in, "vote": vote, "score": score}[sys.argv[2]]()

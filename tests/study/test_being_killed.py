@@ -14,7 +14,7 @@ from voicecheck.audio.decode import decode
 from voicecheck.listening import sittings
 from voicecheck.present import history
 from voicecheck.study import recordings
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.study.scoring import score_study
 
 
@@ -29,7 +29,7 @@ def test_nothing_finished_is_lost(demo, meter, activity, moment):
         user.kill()
         told = [line.split() for line in [first, *user.stdout] if line.endswith("\n")]
     assert told
-    study = Study.open(demo.root)
+    study = StudyFolder.open(demo.root)
     recordings.recover(study)
     assert study.notice is None
     assert takes.items() <= files_in(demo.root / "takes").items()

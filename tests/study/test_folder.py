@@ -9,11 +9,11 @@ from helpers import files_in, tone
 
 from voicecheck.audio.decode import decode
 from voicecheck.listening import sittings
-from voicecheck.listening.blind import Choice
+from voicecheck.listening.blind import Answer
 from voicecheck.present import history
 from voicecheck.study import edits, recordings, sentences
 from voicecheck.study.database import Details, parse_settings
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.study.names import check_candidate
 from voicecheck.support import limits
 from voicecheck.support.errors import VoicecheckError
@@ -21,7 +21,7 @@ from voicecheck.support.errors import VoicecheckError
 
 @pytest.fixture
 def study(tmp_path):
-    return Study.open(tmp_path / "study", create=True)
+    return StudyFolder.open(tmp_path / "study", create=True)
 
 
 def run_sql(root, script):
@@ -61,7 +61,7 @@ def test_a_link_to_a_candidate_does_not_hide_it(study):
 def test_a_database_that_lacks_a_table_is_set_aside(study):
     study.database.set_details("a", Details())
     run_sql(study.root, "DROP TABLE thresholds")
-    assert "damaged" in Study.open(study.root).notice
+    assert "damaged" in StudyFolder.open(study.root).notice
 
 
 def test_typed_sentences_may_hold_bare_commas_and_quotes(study):
@@ -73,7 +73,7 @@ def test_typed_sentences_may_hold_bare_commas_and_quotes(study):
 def test_an_unusable_id_names_its_line(study, row):
     (study.root / "sentences.csv").write_text(f"id,text\n{row}\n")
     with pytest.raises(VoicecheckError, match=r"line \d"):
-        Study.open(study.root)
+        StudyFolder.open(study.root)
 
 
 @pytest.mark.parametrize("name", ["", "..", "a/../../b", "/etc", "a\\..\\b", ".hidden", "x" * 999])
@@ -98,19 +98,23 @@ def test_too_many_clips_are_refused(study, monkeypatch):
 
 def test_a_study_of_format_one_opens_whole(study):
     run_sql(study.root, (Path(__file__).parent.parent / "stored/format-1.sql").read_text())
-    database = Study.open(study.root).database
+    database = StudyFolder.open(study.root).database
     assert database.thresholds() == {"voice": 0.65, "pronunciation": 0.7}
     assert database.details() == {"f5/nfe32": Details({"nfe": "32"}, "Best so far", "$2")}
     assert history.entries(database)[0].lines()[-1].startswith("f5/nfe32: Ready; voice 90%")
     (sitting,) = sittings.sittings(database)
-    assert (sitting.listener, sitting.finished, sitting.votes[0].choice) == ("Mei", False, Choice.B)
+    assert (sitting.listener, sitting.finished, sitting.votes[0].choice) == (
+        "Mei",
+        False,
+        Answer.B,
+    )
 
 
 def test_a_newer_format_is_refused_untouched(study):
     run_sql(study.root, "CREATE TABLE future (x); PRAGMA user_version = 2;")
     before = files_in(study.root)
     with pytest.raises(VoicecheckError, match="format 2"):
-        Study.open(study.root, create=True)
+        StudyFolder.open(study.root, create=True)
     assert files_in(study.root) == before
 
 
@@ -119,7 +123,7 @@ def test_a_damaged_database_is_set_aside(study, kept):
     study.database.set_details("a", Details(notes="x"))
     damaged = (study.root / "study.db").read_bytes()[:kept] + b"\x07" * 30_000
     (study.root / "study.db").write_bytes(damaged)
-    reopened = Study.open(study.root)
+    reopened = StudyFolder.open(study.root)
     (aside,) = study.root.glob("study.damaged-*.db")
     assert aside.name in reopened.notice
     assert (aside.read_bytes(), reopened.database.details()) == (damaged, {})

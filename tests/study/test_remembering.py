@@ -8,7 +8,7 @@ from helpers import LEAKY, READY, STRANGER, read_csv
 
 from voicecheck.core.ruler import Axis
 from voicecheck.listening import sittings
-from voicecheck.listening.blind import Choice, Kind
+from voicecheck.listening.blind import Answer, Kind
 from voicecheck.present import history
 from voicecheck.present.report import write_report
 from voicecheck.study.database import Details
@@ -26,7 +26,7 @@ def sit(study, result, prefer, listener="Mei", votes=12):
     )
     for trial in sitting.plan[:votes]:
         sitting.vote(
-            study.database, Choice.A if trial.a == prefer else Choice.B, sitting.clips(result)
+            study.database, Answer.A if trial.a == prefer else Answer.B, sitting.clips(result)
         )
     return sitting
 

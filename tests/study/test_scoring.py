@@ -9,10 +9,10 @@ from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.networks import piper
-from voicecheck.measure.scorers import Choice
+from voicecheck.measure.scorers import Scorers
 from voicecheck.measure.words import spoken
 from voicecheck.study import demo as demo_study
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.study.scoring import Scoring, score_study
 from voicecheck.support.work import Control
 
@@ -54,7 +54,7 @@ def test_two_takes_and_one_clone_give_a_provisional_quadrant(demo, meter):
 
 def test_every_part_of_a_study_is_optional(demo, meter, tmp_path):
     (tmp_path / "empty").mkdir()
-    assert score_study(Study.open(tmp_path / "empty"), meter).candidates == ()
+    assert score_study(StudyFolder.open(tmp_path / "empty"), meter).candidates == ()
     (demo.root / "sentences.csv").unlink()
     axes = score_study(demo, meter).judgements[READY].candidate.axes
     assert axes[Axis.VOICE].ratio > 0.7
@@ -169,5 +169,5 @@ def test_a_score_does_not_depend_on_its_batch_or_the_cache(demo, meter, tmp_path
         if entry.file != together.file:
             entry.path.unlink()
     monkeypatch.setenv("VOICECHECK_CACHE", str(tmp_path / "other cache"))
-    alone = score_study(demo, Meter(Choice())).candidates[0].clips[0]
+    alone = score_study(demo, Meter(Scorers())).candidates[0].clips[0]
     assert alone.scores[Axis.PRONUNCIATION] == together.scores[Axis.PRONUNCIATION]

@@ -76,8 +76,8 @@ class Driver:
         self.press("Space")
 
     def until_quiet(self):
-        self.until(self.window.speaker.now)
-        self.until(lambda: not self.window.speaker.now())
+        self.until(self.window.playback.now)
+        self.until(lambda: not self.window.playback.now())
 
     @contextmanager
     def overhearing(self, path):

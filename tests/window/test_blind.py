@@ -23,7 +23,7 @@ def start(user, demo, kind, names, trials):
 def answer(user, view, choose):
     """Hear every clip, then vote for the side that `choose` picks from the trial."""
     done = len(view.sitting.votes)
-    user.until(user.window.speaker.now)
+    user.until(user.window.playback.now)
     for number in range(2 if view.sitting.question else 3):
         user.press("Left")
         assert len(view.sitting.votes) == done

@@ -54,7 +54,7 @@ def test_a_switch_goes_on_at_the_same_word(user, bare, tmp_path):
     with user.overhearing(tmp_path / "heard") as heard:
         user.press("3")
         user.until(
-            lambda: (now := user.window.speaker.now()) and now[1] > a.timeline.words[3].start
+            lambda: (now := user.window.playback.now()) and now[1] > a.timeline.words[3].start
         )
         user.press("4")
         user.until_quiet()
@@ -102,7 +102,7 @@ def rows_played(user):
     played = []
 
     def note():
-        now = user.window.speaker.now()
+        now = user.window.playback.now()
         if now and now[0] not in played:
             played.append(now[0])
         return played and not now
@@ -113,7 +113,7 @@ def rows_played(user):
 
 def test_words_loop_across_rows_and_play_three_ways(user, demo):
     view = listen(user, demo)
-    tracks, now = view.tracks, user.window.speaker.now
+    tracks, now = view.tracks, user.window.playback.now
     user.click(tracks, tracks.word_centre(0, 3))
     user.press("4")
     word = tracks.tracks[3].timeline.words[3]

@@ -24,7 +24,7 @@ class Cue:
     loop_from: float | None = None
 
 
-class _Voice:
+class _Playing:
     def __init__(self, cue: Cue, start: float, delay: int = 0) -> None:
         self.cue, self._length = cue, len(cue.sound.clip.samples)
         self._end = self._length if cue.end is None else min(self._length, round(cue.end * RATE))
@@ -63,8 +63,8 @@ class Mixer:
     def __init__(self) -> None:
         self._orders: deque[Sequence[Cue]] = deque()
         self._queue: deque[Cue] = deque()
-        self._voice: _Voice | None = None
-        self._fading: list[_Voice] = []
+        self._voice: _Playing | None = None
+        self._fading: list[_Playing] = []
         self.heard: dict[object, float] = {}  # Seconds played, by tag.
 
     def play(self, cues: Sequence[Cue]) -> None:
@@ -98,12 +98,12 @@ class Mixer:
             self._voice.fade_out()
             self._fading.append(self._voice)
         self._queue = deque(cues[1:])
-        self._voice = _Voice(cues[0], cues[0].start) if cues else None
+        self._voice = _Playing(cues[0], cues[0].start) if cues else None
 
-    def _after(self, cue: Cue) -> _Voice | None:
+    def _after(self, cue: Cue) -> _Playing | None:
         if cue.loop_from is not None:
-            return _Voice(cue, cue.loop_from, _BETWEEN_LOOPS)
+            return _Playing(cue, cue.loop_from, _BETWEEN_LOOPS)
         if self._queue:
             following = self._queue.popleft()
-            return _Voice(following, following.start, _BETWEEN_CUES)
+            return _Playing(following, following.start, _BETWEEN_CUES)
         return None

@@ -43,7 +43,7 @@ def last_study(
 
 
 @app.command("open")
-def open_(folder: options.StudyFolder, page: Page | None = None) -> None:
+def open_(folder: options.StudyArgument, page: Page | None = None) -> None:
     """Open a study in the window, creating it if it is new."""
     _window(options.open_study(folder, create=True).root, page)
 

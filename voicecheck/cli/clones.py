@@ -20,7 +20,7 @@ class Part(StrEnum):
 
 
 def import_(
-    folder: options.StudyFolder,
+    folder: options.StudyArgument,
     sources: Annotated[list[Path], typer.Argument(help="Files, folders, zips or a meta.lst.")],
     name: Annotated[
         str | None, typer.Option(help="The candidate or person. Subfolders become NAME/SUBFOLDER.")
@@ -32,7 +32,7 @@ def import_(
 ) -> None:
     """Copy audio in and pair it with sentences, by id or by what is said."""
     from voicecheck.measure.meter import Meter
-    from voicecheck.measure.scorers import Choice
+    from voicecheck.measure.scorers import Scorers
     from voicecheck.study.importing.copying import import_audio
 
     if name is None and into in (Part.CLONES, Part.OTHERS):
@@ -43,7 +43,7 @@ def import_(
     outcome = import_audio(
         study,
         sources,
-        Meter(Choice()),
+        Meter(Scorers()),
         terminal.progress(),
         part=into.value,
         name=name or "",
@@ -62,7 +62,7 @@ def import_(
 
 
 def pair(
-    folder: options.StudyFolder,
+    folder: options.StudyArgument,
     file: Annotated[str, typer.Argument(help="As import lists it: clones/NAME/FILE.wav.")],
     sentence: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
     text: Annotated[str | None, typer.Option(help="What it says, in place of an id.")] = None,
@@ -77,7 +77,7 @@ def pair(
 
 
 def kit(
-    folder: options.StudyFolder, directory: Annotated[Path, typer.Argument(metavar="DIR")]
+    folder: options.StudyArgument, directory: Annotated[Path, typer.Argument(metavar="DIR")]
 ) -> None:
     """Write what a cloner needs: the reference, its transcript, the sentences and meta.lst."""
     from voicecheck.cloning.kit import write_kit
@@ -86,7 +86,7 @@ def kit(
 
 
 def generate(
-    folder: options.StudyFolder,
+    folder: options.StudyArgument,
     name: Annotated[str, typer.Option(help="The system. Each setting becomes NAME/SETTING.")],
     command: Annotated[
         str | None,
@@ -124,7 +124,7 @@ def generate(
 
 
 def note(
-    folder: options.StudyFolder,
+    folder: options.StudyArgument,
     name: str,
     notes: str | None = None,
     cost: Annotated[str | None, typer.Option(help="Such as '$0.30 per 1,000 characters'.")] = None,

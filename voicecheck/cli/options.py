@@ -12,7 +12,7 @@ from voicecheck.support.errors import VoicecheckError
 
 if TYPE_CHECKING:
     from voicecheck.core.result import Result
-    from voicecheck.study.folder import Study
+    from voicecheck.study.folder import StudyFolder
 
 
 class Scorer(StrEnum):
@@ -26,7 +26,7 @@ def finite(value: float | None) -> float | None:
     return value
 
 
-StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
+StudyArgument = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row per candidate.")]
 Threshold = Annotated[
@@ -47,18 +47,18 @@ def thresholds(stored: Thresholds, voice: float | None, pronunciation: float | N
     return {axis: stored[axis] if value is None else value for axis, value in given.items()}
 
 
-def open_study(folder: Path, *, create: bool = False) -> "Study":
+def open_study(folder: Path, *, create: bool = False) -> "StudyFolder":
     from voicecheck.cli import terminal
-    from voicecheck.study.folder import Study
+    from voicecheck.study.folder import StudyFolder
 
-    study = Study.open(folder, create=create)
+    study = StudyFolder.open(folder, create=create)
     if study.notice:
         terminal.tell(study.notice)
     return study
 
 
 def scored(
-    study: "Study",
+    study: "StudyFolder",
     voice_model: str | None = None,
     scorer: Scorer = Scorer.BUILT_IN,
     given: tuple[float | None, float | None] = (None, None),
@@ -66,11 +66,11 @@ def scored(
     """Score a study, and add the result to its history."""
     from voicecheck.cli import terminal
     from voicecheck.measure.meter import Meter
-    from voicecheck.measure.scorers import Choice
+    from voicecheck.measure.scorers import Scorers
     from voicecheck.present import history
     from voicecheck.study.scoring import score_study
 
-    meter = Meter(Choice(voice_model, azure=scorer is Scorer.AZURE))
+    meter = Meter(Scorers(voice_model, azure=scorer is Scorer.AZURE))
     result = score_study(study, meter, terminal.progress())
     result = result.at(thresholds(result.thresholds, *given))
     try:

@@ -20,7 +20,7 @@ Ends = Annotated[tuple[float, float], typer.Option(metavar="FLOOR CEILING")]
 
 
 def score(
-    folder: options.StudyFolder,
+    folder: options.StudyArgument,
     as_json: options.Json = False,
     csv: options.Csv = None,
     voice_threshold: options.Threshold = None,
@@ -86,7 +86,7 @@ def judge(
 
 
 def compare(
-    folder: options.StudyFolder,
+    folder: options.StudyArgument,
     first: str,
     second: str,
     voice_model: options.VoiceModel = None,
@@ -105,7 +105,7 @@ def compare(
 
 
 def report(
-    folder: options.StudyFolder,
+    folder: options.StudyArgument,
     file: Annotated[Path, typer.Argument(metavar="FILE.html")],
     audio: Annotated[
         bool, typer.Option("--audio", help="Include players. The page then carries your voice.")
@@ -122,7 +122,7 @@ def report(
     terminal.say(f"{result.headline}\nWrote {file}.")
 
 
-def history(folder: options.StudyFolder, as_json: options.Json = False) -> None:
+def history(folder: options.StudyArgument, as_json: options.Json = False) -> None:
     """Show each earlier result with its date, newest first."""
     from voicecheck.present.history import entries
 
@@ -137,7 +137,7 @@ def history(folder: options.StudyFolder, as_json: options.Json = False) -> None:
 
 
 def votes(
-    folder: options.StudyFolder, file: Annotated[Path, typer.Argument(metavar="FILE.csv")]
+    folder: options.StudyArgument, file: Annotated[Path, typer.Argument(metavar="FILE.csv")]
 ) -> None:
     """Export the votes of finished blind tests."""
     from voicecheck.listening.sittings import export_votes

@@ -12,7 +12,7 @@ from pathlib import Path
 from voicecheck.cloning.cloners import BUILT_IN_NAMES, Cloner
 from voicecheck.core.wording import count
 from voicecheck.study.database import Details
-from voicecheck.study.folder import CLONES, Study
+from voicecheck.study.folder import CLONES, StudyFolder
 from voicecheck.study.names import check_candidate, fold, safe_part
 from voicecheck.support import limits
 from voicecheck.support.errors import Cancelled, VoicecheckError, explain
@@ -60,7 +60,9 @@ def candidates(name: str, grid: Grid) -> dict[str, dict[str, str]]:
     return found
 
 
-def generate(study: Study, name: str, cloner: Cloner, grid: Grid, control: Control) -> Generated:
+def generate(
+    study: StudyFolder, name: str, cloner: Cloner, grid: Grid, control: Control
+) -> Generated:
     """Clips that are already there are kept, so running it again resumes."""
     study.check_writable()
     cloner.check(set(grid))
@@ -92,7 +94,7 @@ def generate(study: Study, name: str, cloner: Cloner, grid: Grid, control: Contr
     return outcome
 
 
-def _reference_values(study: Study, cloner: Cloner, scratch: Path) -> dict[str, str]:
+def _reference_values(study: StudyFolder, cloner: Cloner, scratch: Path) -> dict[str, str]:
     from voicecheck.cloning import kit
 
     if not cloner.names() & {"reference", "reference_text"}:
@@ -104,7 +106,9 @@ def _reference_values(study: Study, cloner: Cloner, scratch: Path) -> dict[str, 
     return {"reference": str(scratch / "reference.wav"), "reference_text": found.transcript}
 
 
-def _note_settings(study: Study, wanted: Mapping[str, dict[str, str]], filled: set[str]) -> None:
+def _note_settings(
+    study: StudyFolder, wanted: Mapping[str, dict[str, str]], filled: set[str]
+) -> None:
     known = study.database.details()
     for candidate, settings in wanted.items():
         if candidate in filled and candidate in known and known[candidate].settings != settings:

@@ -8,7 +8,7 @@ import numpy as np
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
 from voicecheck.study import sentences
-from voicecheck.study.folder import REFERENCE, Study, transcript_of
+from voicecheck.study.folder import REFERENCE, StudyFolder, transcript_of
 from voicecheck.support.errors import BadAudio, VoicecheckError
 from voicecheck.support.files import write_bytes
 
@@ -26,7 +26,7 @@ class Reference:
     transcript: str  # Empty unless every part has one: half a transcript misleads a cloner.
 
 
-def reference(study: Study) -> Reference:
+def reference(study: StudyFolder) -> Reference:
     """All the reference files, joined with short pauses."""
     entries = study.contents().of(REFERENCE)
     if not entries:
@@ -44,7 +44,7 @@ def reference(study: Study) -> Reference:
     return Reference(Clip(np.concatenate(parts), rate), " ".join(texts) if all(texts) else "")
 
 
-def write_kit(study: Study, folder: Path) -> str:
+def write_kit(study: StudyFolder, folder: Path) -> str:
     """Returns what to tell the user."""
     found = reference(study)
     texts = {sentence: text for sentence, text in study.sentences().items() if text}

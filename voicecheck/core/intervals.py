@@ -1,6 +1,6 @@
 """95% intervals for a ratio, counting the uncertainty of its floor and ceiling.
 
-The ratio is linearised (the delta method) and each sentence's or take's pull on it is summed
+The ratio is linearised (the delta method) and each sentence's or take's influence on it is summed
 before squaring. So a hard sentence that lowers the clone, the floor and the ceiling together
 cancels, and sentences that only one of them covers do not. Degrees of freedom are Welch's.
 """
@@ -61,11 +61,11 @@ def ratio_interval(
     if len(by_sentence) < MINIMUM_SENTENCES or not (floor and ceiling and gap):
         return None
     ratio = (fmean(by_sentence.values()) - floor.mean) / gap
-    from_clones = _pulls(by_sentence, 1)
+    from_clones = _influences(by_sentence, 1)
     from_baseline = [
-        _pulls(floor.values, ratio - 1),
-        _pulls(ceiling.values, -ratio * (2 if ceiling.pairwise else 1)),
-        _pulls(dict(zip(ceiling.values, by_take, strict=False)), 1),
+        _influences(floor.values, ratio - 1),
+        _influences(ceiling.values, -ratio * (2 if ceiling.pairwise else 1)),
+        _influences(dict(zip(ceiling.values, by_take, strict=False)), 1),
     ]
     variance = _variance([from_clones, *from_baseline])
     clone_part, baseline_part = _variance([from_clones]), _variance(from_baseline)
@@ -82,7 +82,7 @@ def ratio_interval(
     return Interval(ratio, t_quantile(degrees) * math.sqrt(variance) / gap, share)
 
 
-def _pulls(values: Mapping[str, float], weight: float) -> dict[str, float]:
+def _influences(values: Mapping[str, float], weight: float) -> dict[str, float]:
     size = len(values)
     if size < 2:
         return {}
@@ -92,7 +92,7 @@ def _pulls(values: Mapping[str, float], weight: float) -> dict[str, float]:
 
 def _variance(series: Sequence[Mapping[str, float]]) -> float:
     total: dict[str, float] = defaultdict(float)
-    for pulls in series:
-        for unit, pull in pulls.items():
-            total[unit] += pull
-    return sum(pull * pull for pull in total.values())
+    for influences in series:
+        for unit, influence in influences.items():
+            total[unit] += influence
+    return sum(influence * influence for influence in total.values())

@@ -27,7 +27,7 @@ class Kind(StrEnum):
     TOURNAMENT = "tournament"
 
 
-class Choice(StrEnum):
+class Answer(StrEnum):
     A = "a"
     B = "b"
     TIE = "tie"
@@ -39,8 +39,8 @@ class Trial(NamedTuple):
     b: str
     x: str | None = None  # ABX: the one played again as X.
 
-    def chosen(self, choice: Choice) -> str | None:
-        return {Choice.A: self.a, Choice.B: self.b}.get(choice)
+    def chosen(self, choice: Answer) -> str | None:
+        return {Answer.A: self.a, Answer.B: self.b}.get(choice)
 
 
 def plan(
@@ -83,7 +83,7 @@ class Finding:
     preferences: tuple[tuple[str, str], ...] = ()
 
 
-def conclude(kind: Kind, names: Sequence[str], cast: Sequence[tuple[Trial, Choice]]) -> Finding:
+def conclude(kind: Kind, names: Sequence[str], cast: Sequence[tuple[Trial, Answer]]) -> Finding:
     if not cast:
         return Finding("No votes count.")
     if kind is Kind.ABX:
@@ -95,10 +95,10 @@ def conclude(kind: Kind, names: Sequence[str], cast: Sequence[tuple[Trial, Choic
     wins: Counter[tuple[str, str]] = Counter()
     ties: Counter[tuple[str, str]] = Counter()
     for trial, choice in cast:
-        if choice is Choice.TIE:
+        if choice is Answer.TIE:
             ties.update([(trial.a, trial.b), (trial.b, trial.a)])
         else:
-            wins[(trial.a, trial.b) if choice is Choice.A else (trial.b, trial.a)] += 1
+            wins[(trial.a, trial.b) if choice is Answer.A else (trial.b, trial.a)] += 1
     return (_preference if kind is Kind.PREFERENCE else _tournament)(names, wins, ties)
 
 

@@ -15,16 +15,16 @@ from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import count, listed
 from voicecheck.listening import blind
-from voicecheck.listening.blind import Choice, Finding, Kind, Trial
+from voicecheck.listening.blind import Answer, Finding, Kind, Trial
 from voicecheck.study.database import Database, now
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.tables import write_table
 
 
 class Vote(NamedTuple):
     at: str
-    choice: Choice
+    choice: Answer
     audio_a: str
     audio_b: str
 
@@ -68,7 +68,7 @@ class Sitting:
             found.append(seeds[number % len(seeds)])
         return found[0], found[1]
 
-    def vote(self, database: Database, choice: Choice, heard: Sequence[ClipScores]) -> None:
+    def vote(self, database: Database, choice: Answer, heard: Sequence[ClipScores]) -> None:
         vote = Vote(now(), choice, heard[0].digest, heard[1].digest)
         database.write("INSERT INTO votes VALUES (?,?,?,?,?,?)", self.id, len(self.votes), *vote)
         self.votes.append(vote)
@@ -120,7 +120,7 @@ def start(
 def sittings(database: Database) -> list[Sitting]:
     votes = defaultdict(list)
     for sitting, _, at, choice, *audio in database.read("SELECT * FROM votes ORDER BY trial"):
-        votes[sitting].append(Vote(at, Choice(choice), *audio))
+        votes[sitting].append(Vote(at, Answer(choice), *audio))
     return [
         Sitting(
             id_,
@@ -201,7 +201,7 @@ def _against_ruler(
     return tuple(remarks)
 
 
-def export_votes(study: Study, result: Result, path: Path) -> None:
+def export_votes(study: StudyFolder, result: Result, path: Path) -> None:
     """Finished sittings only, since the rows would show how an unfinished one is going."""
     study.check_export(path)
     header = "listener test question trial time sentence a b x choice chosen audio_a audio_b counts"

@@ -15,7 +15,7 @@ from voicecheck.core.ruler import Score, Word
 from voicecheck.measure.cache import Cache, Key
 from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
 from voicecheck.measure.pronunciation.readings import model_reading
-from voicecheck.measure.scorers import Choice
+from voicecheck.measure.scorers import Scorers
 from voicecheck.measure.sound.speech import Speech, find_speech
 from voicecheck.measure.voice.voiceprint import Voiceprint, voiceprint
 from voicecheck.measure.words import spoken
@@ -56,7 +56,7 @@ class Measurement:
 
 
 class Meter:
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: Scorers) -> None:
         # Clips run side by side, so a thread pool inside numpy would only fight them for cores.
         threadpool_limits(1, "blas")
         self.cache = Cache()

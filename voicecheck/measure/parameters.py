@@ -8,11 +8,11 @@ from voicecheck.audio.clip import Floats
 from voicecheck.support.files import digest
 from voicecheck.support.places import DATA
 
-Figures = dict[str, Floats]
+Parameters = dict[str, Floats]
 
 
 @cache
-def load(name: str) -> Figures:
+def load(name: str) -> Parameters:
     with np.load(DATA / f"{name}.npz") as stored:
         return {key: stored[key].astype(np.float32) for key in stored}
 

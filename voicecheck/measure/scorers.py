@@ -36,7 +36,7 @@ class PronunciationScorer(Protocol):
 
 
 @dataclass(frozen=True)
-class Choice:
+class Scorers:
     """Never stored in a study, so that a study from someone else cannot switch anything on."""
 
     voice_model: str | None = None

@@ -17,7 +17,7 @@ from voicecheck.study.database import Database, Details, now
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     at: datetime
     result: Json  # As `score --json` prints it, without the clips.
 
@@ -61,10 +61,10 @@ def record(database: Database, result: Result) -> None:
     )
 
 
-def entries(database: Database, most: int = -1) -> list[Entry]:
+def entries(database: Database, most: int = -1) -> list[HistoryEntry]:
     """Newest first."""
     rows = database.read("SELECT at, result FROM history ORDER BY id DESC LIMIT ?", most)
-    return [Entry(datetime.fromisoformat(at), json.loads(result)) for at, result in rows]
+    return [HistoryEntry(datetime.fromisoformat(at), json.loads(result)) for at, result in rows]
 
 
 def second_opinions(database: Database, result: Result) -> dict[str, list[str]]:

@@ -16,7 +16,7 @@ from voicecheck.present import history, summary
 from voicecheck.present.palette import COLOURS, SHAPES
 from voicecheck.present.report_chart import chart
 from voicecheck.study import demo
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import BadAudio, VoicecheckError
 from voicecheck.support.files import write_bytes
 
@@ -44,7 +44,7 @@ _METHOD = (
 )
 
 
-def write_report(study: Study, result: Result, path: Path, *, audio: bool = False) -> None:
+def write_report(study: StudyFolder, result: Result, path: Path, *, audio: bool = False) -> None:
     """With `audio` the page carries the user's voice."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise VoicecheckError("the report's name must end in .html")
@@ -93,7 +93,7 @@ def _runner_up(result: Result) -> list[str]:
     return [_tag("h2", f"{first} against {second}"), _list(differences)]
 
 
-def _candidates(study: Study, result: Result, audio: bool) -> Iterable[str]:
+def _candidates(study: StudyFolder, result: Result, audio: bool) -> Iterable[str]:
     details, opinions = study.database.details(), history.second_opinions(study.database, result)
     takes = {take.sentence: take for take in reversed(result.takes) if take.holds_speech}
     for number, judged in enumerate(result.ranked, start=1):
@@ -130,7 +130,7 @@ class _Markup(str):
     """The only text that goes into a cell unescaped."""
 
 
-def _player(study: Study, clip: ClipScores | None) -> str:
+def _player(study: StudyFolder, clip: ClipScores | None) -> str:
     from voicecheck.audio.decode import decode
 
     if clip is None:

@@ -13,7 +13,7 @@ from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
 from voicecheck.measure.words import spoken
 from voicecheck.study import sentences
 from voicecheck.study.database import Details
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.files import write_bytes
 from voicecheck.support.work import Control, in_parallel
@@ -46,7 +46,7 @@ def is_demo(root: Path) -> bool:
     return (root / _MARKER).exists()
 
 
-def build_demo(root: Path, control: Control) -> Study:
+def build_demo(root: Path, control: Control) -> StudyFolder:
     """Only what is missing is made, so a second run is quick and keeps the user's changes."""
     if (
         root.exists()
@@ -70,7 +70,7 @@ def build_demo(root: Path, control: Control) -> Study:
     for file, content in written.items():
         if not (root / file).exists():
             write_bytes(root / file, f"{content}\n".encode())
-    study = Study.open(root)
+    study = StudyFolder.open(root)
     if not study.sentences():
         study.set_sentences(texts)
     for name in CANDIDATES.keys() - study.database.details().keys():

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from voicecheck.core.wording import count
-from voicecheck.study.folder import REFERENCE, Study, free_path, is_audio
+from voicecheck.study.folder import REFERENCE, StudyFolder, free_path, is_audio
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.files import write_bytes
 
@@ -15,7 +15,7 @@ class Change:
     added: tuple[Path, ...] = ()
     moved: tuple[tuple[Path, Path], ...] = ()  # From, to.
 
-    def undo(self, study: Study) -> None:
+    def undo(self, study: StudyFolder) -> None:
         study.check_writable()
         for path in self.added:
             if path.exists():
@@ -43,7 +43,7 @@ class Imported:
     doubts: list[Doubt] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
 
-    def as_change(self, study: Study) -> Change:
+    def as_change(self, study: StudyFolder) -> Change:
         return Change(
             str(self), tuple(study.root / file for file in self.added), tuple(self.trashed)
         )
@@ -60,20 +60,20 @@ class Imported:
         return " ".join([f"Added {count(len(self.added), 'file')}{into}{extras}.", *self.refused])
 
 
-def delete(study: Study, files: list[str], description: str) -> Change:
+def delete(study: StudyFolder, files: list[str], description: str) -> Change:
     paths = [_inside(study, file) for file in files]
     moves = (move for path in paths for move in trash_with_transcript(study, path))
     return Change(description, moved=tuple(moves))
 
 
-def trash_with_transcript(study: Study, path: Path) -> list[tuple[Path, Path]]:
+def trash_with_transcript(study: StudyFolder, path: Path) -> list[tuple[Path, Path]]:
     """A transcript left behind would be taken for the next reference's."""
     is_reference = path.is_relative_to(study.folder(REFERENCE))
     paths = [path, *filter(Path.exists, [path.with_suffix(".txt")] if is_reference else [])]
     return [(one, study.trash(one)) for one in paths]
 
 
-def pair(study: Study, file: str, sentence: str | None, text: str = "") -> Change:
+def pair(study: StudyFolder, file: str, sentence: str | None, text: str = "") -> Change:
     """Name a file after its sentence: the one with this id, or else with this text."""
     study.check_writable()
     path = _inside(study, file)
@@ -86,14 +86,14 @@ def pair(study: Study, file: str, sentence: str | None, text: str = "") -> Chang
     return Change(f"Paired {path.name} with {sentence}", moved=((path, target),))
 
 
-def set_transcript(study: Study, target: str, text: str) -> None:
+def set_transcript(study: StudyFolder, target: str, text: str) -> None:
     """`target` is a reference's place in the study, without its extension."""
     study.check_writable()
     part, _, name = target.partition("/")
     write_bytes(study.folder(part, f"{name}.txt"), f"{' '.join(text.split())}\n".encode())
 
 
-def _inside(study: Study, file: str) -> Path:
+def _inside(study: StudyFolder, file: str) -> Path:
     path = study.root / file
     if ".." in path.parts[len(study.root.parts) :] or not path.is_relative_to(study.root):
         raise VoicecheckError(f"{file} is not inside the study")

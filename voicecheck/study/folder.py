@@ -69,13 +69,13 @@ class Contents:
 
 
 @dataclass(frozen=True)
-class Study:
+class StudyFolder:
     root: Path
     database: Database
     notice: str | None = None  # Something that opening it had to mend.
 
     @classmethod
-    def open(cls, root: Path, *, create: bool = False) -> "Study":
+    def open(cls, root: Path, *, create: bool = False) -> "StudyFolder":
         """With `create`, a folder that is no study yet gets the starter sentences."""
         root = root.absolute()
         if create and not root.exists():

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from voicecheck.audio.clip import Clip, Floats
 from voicecheck.study.edits import Change
-from voicecheck.study.folder import Study, free_path
+from voicecheck.study.folder import StudyFolder, free_path
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.files import write_bytes
 
@@ -21,7 +21,7 @@ _UNKNOWN = 0xFFFF_FFFF
 class Recording:
     """`target` is the file's place in the study without its extension, such as takes/s01."""
 
-    def __init__(self, study: Study, target: str, rate: int) -> None:
+    def __init__(self, study: StudyFolder, target: str, rate: int) -> None:
         study.check_writable()
         self._study, self._target, self._rate = study, target, rate
         self._path = study.root / _UNFINISHED / f"{target}.wav"
@@ -53,7 +53,7 @@ class Recording:
             self._lock.release()
 
 
-def recover(study: Study) -> list[Path]:
+def recover(study: StudyFolder) -> list[Path]:
     """Bring in the recordings that a crash interrupted. They never replace a finished one."""
     found: list[Path] = []
     for path in sorted((study.root / _UNFINISHED).rglob("*.wav")):
@@ -69,7 +69,7 @@ def _lock_for(path: Path) -> FileLock:
     return FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
 
 
-def _recover(study: Study, path: Path) -> tuple[Path, ...]:
+def _recover(study: StudyFolder, path: Path) -> tuple[Path, ...]:
     data = path.read_bytes()
     added: tuple[Path, ...] = ()
     if (length := (len(data) - _HEADER.size) // 4) > 0:
@@ -81,7 +81,7 @@ def _recover(study: Study, path: Path) -> tuple[Path, ...]:
     return added
 
 
-def _store(study: Study, target: str, clip: Clip, replaces: list[Path]) -> Change:
+def _store(study: StudyFolder, target: str, clip: Clip, replaces: list[Path]) -> Change:
     study.check_writable()
     part, _, rest = target.partition("/")
     place = study.folder(part, rest)

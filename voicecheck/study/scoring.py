@@ -14,7 +14,16 @@ from voicecheck.measure.pronunciation.baseline import pronunciation_baseline
 from voicecheck.measure.voice.baseline import VoiceRuler
 from voicecheck.measure.voice.cohort import Cohort
 from voicecheck.measure.voice.voiceprint import Voiceprint
-from voicecheck.study.folder import CLONES, MODEL, OTHERS, REFERENCE, TAKES, UNMATCHED, Entry, Study
+from voicecheck.study.folder import (
+    CLONES,
+    MODEL,
+    OTHERS,
+    REFERENCE,
+    TAKES,
+    UNMATCHED,
+    Entry,
+    StudyFolder,
+)
 from voicecheck.support.errors import VoicecheckError, explain
 from voicecheck.support.files import digest
 from voicecheck.support.work import Control, in_parallel
@@ -35,7 +44,7 @@ _SAYS_NO_SENTENCE = Score(
 _NOT_YET = Measurement(WAITING, WAITING)
 
 
-def score_study(study: Study, meter: Meter, control: Control | None = None) -> Result:
+def score_study(study: StudyFolder, meter: Meter, control: Control | None = None) -> Result:
     scoring = Scoring(study, meter)
     scoring.refresh()
     for _ in scoring.measure(scoring.pending(), control or Control()):
@@ -46,7 +55,7 @@ def score_study(study: Study, meter: Meter, control: Control | None = None) -> R
 class Scoring:
     """A study's measurements so far. A result can be drawn from it at any moment."""
 
-    def __init__(self, study: Study, meter: Meter) -> None:
+    def __init__(self, study: StudyFolder, meter: Meter) -> None:
         self.study, self.meter = study, meter
         self.voice_ruler: VoiceRuler | None = None
         self._sentences: dict[str, str] = {}

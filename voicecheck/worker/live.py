@@ -13,10 +13,10 @@ from dataclasses import replace
 
 from voicecheck.audio.clip import Clip
 from voicecheck.measure.meter import Measurement, Meter, Request, Role
-from voicecheck.measure.scorers import Choice
+from voicecheck.measure.scorers import Scorers
 from voicecheck.measure.sound.speech import find_speech
 from voicecheck.present import history
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.study.scoring import Scoring
 from voicecheck.support.errors import VoicecheckError, explain
 from voicecheck.support.work import cores
@@ -27,7 +27,9 @@ _PATIENCE = 15  # In a large study, scanning and publishing each get one part in
 
 
 class LiveScoring:
-    def __init__(self, study: Study, choice: Choice, publish: Callable[[Update], None]) -> None:
+    def __init__(
+        self, study: StudyFolder, choice: Scorers, publish: Callable[[Update], None]
+    ) -> None:
         self._study, self._choice, self._publish = study, choice, publish
         self._scoring: Scoring | None = None
         self._wake = threading.Event()

@@ -19,8 +19,8 @@ from typing import Any
 from voicecheck.audio.clip import Clip
 from voicecheck.measure.meter import Meter
 from voicecheck.measure.networks.runtime import once
-from voicecheck.measure.scorers import Choice
-from voicecheck.study.folder import Study
+from voicecheck.measure.scorers import Scorers
+from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import explain
 from voicecheck.support.work import Control
 from voicecheck.worker.live import LiveScoring
@@ -32,7 +32,7 @@ Send = Callable[[int, str, object], None]
 @once
 def _local_meter() -> Meter:
     """For importing and listening, which never upload, whatever scorer is chosen."""
-    return Meter(Choice())
+    return Meter(Scorers())
 
 
 @once
@@ -47,7 +47,7 @@ class Jobs:
         self._send = send
         self.live: LiveScoring | None = None
 
-    def watch(self, watch_id: int, study: Study, choice: Choice) -> None:
+    def watch(self, watch_id: int, study: StudyFolder, choice: Scorers) -> None:
         if self.live:
             self.live.stop()
         self.live = LiveScoring(
@@ -71,12 +71,16 @@ class Jobs:
             meter.measure(Request(Role.MODEL_VOICE, voice, text))
         _warm_up()
 
-    def import_audio(self, control: Control, study: Study, sources: list[Path], how: Any) -> object:
+    def import_audio(
+        self, control: Control, study: StudyFolder, sources: list[Path], how: Any
+    ) -> object:
         from voicecheck.study.importing.copying import import_audio
 
         return import_audio(study, sources, _local_meter(), control, **how)
 
-    def generate(self, control: Control, study: Study, name: str, cloner: Any, grid: Any) -> object:
+    def generate(
+        self, control: Control, study: StudyFolder, name: str, cloner: Any, grid: Any
+    ) -> object:
         from voicecheck.cloning.generate import generate
 
         return generate(study, name, cloner, grid, control)
@@ -86,12 +90,12 @@ class Jobs:
 
         return build_demo(default_folder(), control).root
 
-    def kit(self, _: Control, study: Study, folder: Path) -> str:
+    def kit(self, _: Control, study: StudyFolder, folder: Path) -> str:
         from voicecheck.cloning.kit import write_kit
 
         return write_kit(study, folder)
 
-    def report(self, _: Control, study: Study, result: Any, path: Path, audio: bool) -> str:
+    def report(self, _: Control, study: StudyFolder, result: Any, path: Path, audio: bool) -> str:
         from voicecheck.present.report import write_report
 
         write_report(study, result, path, audio=audio)

@@ -13,7 +13,7 @@ from voicecheck.gui.generate.dialog import GenerateDialog
 from voicecheck.gui.importing import dialogs
 from voicecheck.gui.importing.pair_dialog import PairDialog
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import (
     STRETCH,
     Empty,
@@ -45,9 +45,9 @@ _FIXED_COLUMNS = 2
 
 
 class ClonesPage(View):
-    def __init__(self, model: StudyModel, speaker: Speaker) -> None:
+    def __init__(self, model: StudyModel, playback: Playback) -> None:
         super().__init__(model)
-        self._speaker = speaker
+        self._playback = playback
         self._edited: str | None = None
         self.table = Table("Candidates by sentence", (220, 66, 38), by_cell=True)
         self.settings = QLineEdit(placeholderText="nfe=32, cfg=2")
@@ -97,7 +97,7 @@ class ClonesPage(View):
         ]
 
     def bring(self, paths: list[Path]) -> None:
-        dialogs.ImportDialog(self, self.model, self._speaker, paths).open()
+        dialogs.ImportDialog(self, self.model, self._playback, paths).open()
 
     def write_kit(self, folder: Path) -> None:
         self.model.start_job(
@@ -176,12 +176,12 @@ class ClonesPage(View):
         column = self.table.currentIndex().column()
         if self._candidate and column >= _FIXED_COLUMNS:
             for clip in self._clips_at(self._candidate, column)[:1]:
-                self._speaker.play_one(Source.of(clip))
+                self._playback.play_one(Source.of(clip))
 
     def _pair(self) -> None:
         if self._candidate:
             PairDialog.for_clips(
-                self, self.model, self._speaker, self._doubtful(self._candidate)
+                self, self.model, self._playback, self._doubtful(self._candidate)
             ).open()
 
     def _delete(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QWid
 from voicecheck.core.wording import listed
 from voicecheck.gui.importing.pair_dialog import PairDialog
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import Form
 from voicecheck.study.edits import Imported
 from voicecheck.study.folder import AUDIO_EXTENSIONS, CLONES
@@ -31,7 +31,7 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 
 
 def bring(
-    parent: QWidget, model: StudyModel, speaker: Speaker, paths: list[Path], **how: object
+    parent: QWidget, model: StudyModel, playback: Playback, paths: list[Path], **how: object
 ) -> None:
     study = model.study
 
@@ -40,7 +40,7 @@ def bring(
             model.undoable.append(outcome.as_change(study))
         model.said.emit(str(outcome), bool(outcome.refused))
         if outcome.doubts and study is model.current:
-            PairDialog(parent, model, speaker, outcome.doubts).open()
+            PairDialog(parent, model, playback, outcome.doubts).open()
 
     model.start_job("Importing", "import_audio", study, paths, how, done=done)
 
@@ -62,14 +62,14 @@ class WhoseDialog(Form):
 
 class ImportDialog(Form):
     def __init__(
-        self, parent: QWidget, model: StudyModel, speaker: Speaker, paths: list[Path]
+        self, parent: QWidget, model: StudyModel, playback: Playback, paths: list[Path]
     ) -> None:
         intro = (
             f"{listed([path.name for path in paths], 3)} will be copied in, and paired with "
             "sentences by name or by what is said. Each subfolder becomes its own candidate."
         )
         super().__init__(parent, "Add clones", intro, "Add")
-        self._start = partial(bring, parent, model, speaker, paths, part=CLONES)
+        self._start = partial(bring, parent, model, playback, paths, part=CLONES)
         whole = len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() == ".zip")
         source = paths[0] if whole else paths[0].parent
         self.name = QLineEdit(safe_part(source.name if source.is_dir() else source.stem))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QWidget
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import Form, button, label, row
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.listening.rows import Source
@@ -20,10 +20,10 @@ _INTRO = "Pick the sentence that each file says, or type what it says to add a s
 
 class PairDialog(Form):
     def __init__(
-        self, parent: QWidget, model: StudyModel, speaker: Speaker, doubts: Sequence[Doubt]
+        self, parent: QWidget, model: StudyModel, playback: Playback, doubts: Sequence[Doubt]
     ) -> None:
         super().__init__(parent, "Pair files with sentences", _INTRO, "Pair")
-        self._model, self._speaker = model, speaker
+        self._model, self._playback = model, playback
         self._doubts = {doubt.file: doubt for doubt in doubts}
         self._ids = {text or id_: id_ for id_, text in model.result.sentences.items()}
         self.files = Table("Files", (0,))
@@ -46,10 +46,10 @@ class PairDialog(Form):
 
     @classmethod
     def for_clips(
-        cls, parent: QWidget, model: StudyModel, speaker: Speaker, clips: Sequence[ClipScores]
+        cls, parent: QWidget, model: StudyModel, playback: Playback, clips: Sequence[ClipScores]
     ) -> "PairDialog":
         return cls(
-            parent, model, speaker, [Doubt(c.file, c.problem or "", c.sentence) for c in clips]
+            parent, model, playback, [Doubt(c.file, c.problem or "", c.sentence) for c in clips]
         )
 
     def _list(self) -> None:
@@ -64,7 +64,7 @@ class PairDialog(Form):
 
     def _play(self) -> None:
         if self.files.key:
-            self._speaker.play_one(Source(self.files.key, str(id(self))))
+            self._playback.play_one(Source(self.files.key, str(id(self))))
 
     def submit(self) -> None:
         study, file, text = self._model.study, self.files.key, self.says.currentText()

@@ -12,7 +12,7 @@ from voicecheck.core.candidate import ClipScores
 from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import (
     STRETCH,
     Notes,
@@ -24,7 +24,7 @@ from voicecheck.gui.widgets.builders import (
     shortcut,
 )
 from voicecheck.listening import sittings
-from voicecheck.listening.blind import Choice, Kind
+from voicecheck.listening.blind import Answer, Kind
 from voicecheck.listening.rows import Source, blind_reference
 from voicecheck.listening.sittings import Sitting
 from voicecheck.support.errors import VoicecheckError
@@ -36,9 +36,9 @@ _THIRD = {None: "X", Axis.VOICE: "This person", Axis.PRONUNCIATION: "The model"}
 class BlindView(QWidget):
     left = Signal()
 
-    def __init__(self, model: StudyModel, speaker: Speaker) -> None:
+    def __init__(self, model: StudyModel, playback: Playback) -> None:
         super().__init__()
-        self._model, self._speaker = model, speaker
+        self._model, self._playback = model, playback
         self.sitting: Sitting | None = None
         self._clips: tuple[ClipScores, ClipScores] | None = None
         self._sources: list[Source | None] = []
@@ -54,7 +54,7 @@ class BlindView(QWidget):
         self.players = [button("", partial(self.play, n), "clip") for n in range(3)]
         self.votes = {
             choice: button("", partial(self.vote, choice))
-            for choice in (Choice.A, Choice.TIE, Choice.B)
+            for choice in (Answer.A, Answer.TIE, Answer.B)
         }
         self._trial = panel(
             column(
@@ -82,21 +82,21 @@ class BlindView(QWidget):
         for number, player in enumerate(self.players):
             player.setCheckable(True)
             shortcut(self, str(number + 1), partial(self.play, number))
-        for keys, choice in (("Left", Choice.A), ("Right", Choice.B), ("Down", Choice.TIE)):
+        for keys, choice in (("Left", Answer.A), ("Right", Answer.B), ("Down", Answer.TIE)):
             shortcut(self, keys, partial(self.vote, choice))
         shortcut(self, "Backspace", self.undo)
         shortcut(self, "Space", self._play_in_turn)
         shortcut(self, "Return", self.go_on)
         shortcut(self, "Enter", self.go_on)
         shortcut(self, "Esc", self.left.emit)
-        speaker.ticked.connect(self._show_hearing)
+        playback.ticked.connect(self._show_hearing)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._speaker.hold(True)
+        self._playback.hold(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._speaker.stop()
-        self._speaker.hold(False)
+        self._playback.stop()
+        self._playback.hold(False)
 
     def begin(self, sitting: Sitting) -> None:
         self.sitting, self._revealed = sitting, False
@@ -111,7 +111,7 @@ class BlindView(QWidget):
     def _show_trial(self) -> None:
         sitting = self.sitting
         assert sitting
-        self._speaker.stop()
+        self._playback.stop()
         self._clips, self._cues, self._heard, self._sources = None, {}, set(), []
         done, total = len(sitting.votes), len(sitting.plan)
         self._progress.setRange(0, total)
@@ -142,13 +142,13 @@ class BlindView(QWidget):
             self._sources = [a, b, blind_reference(result, trial.sentence, sitting.question)]
         else:
             self._sources = [a, b, a if trial.x == trial.a else b]
-        self._speaker.when_loaded([source for source in self._sources if source], self._ready)
+        self._playback.when_loaded([source for source in self._sources if source], self._ready)
 
     def _ready(self) -> None:
         token = object()  # So that hearing a clip in one trial does not count for the next.
         self._cues = {
             number: replace(cue, tag=(token, number), start=cue.sound.start, end=cue.sound.end)
-            for number, cue in self._speaker.cues(self._sources).items()
+            for number, cue in self._playback.cues(self._sources).items()
         }
         playable = {0, 1} <= self._cues.keys()
         self.hint.setText(
@@ -159,13 +159,13 @@ class BlindView(QWidget):
         self._play_in_turn()
 
     def _play_in_turn(self) -> None:
-        self._speaker.play([self._cues[number] for number in (0, 1, 2) if number in self._cues])
+        self._playback.play([self._cues[number] for number in (0, 1, 2) if number in self._cues])
 
     def play(self, number: int) -> None:
         if not self._cues and self.sitting and not self.sitting.finished:
             self._load_trial(self.sitting)
         elif number in self._cues:
-            self._speaker.play([self._cues[number]])
+            self._playback.play([self._cues[number]])
         self._show_hearing()
 
     @property
@@ -177,10 +177,10 @@ class BlindView(QWidget):
     def _show_hearing(self) -> None:
         if not (self.sitting and self.isVisible()):
             return
-        now = self._speaker.now()
+        now = self._playback.now()
         for number, name in enumerate(("A", "B", _THIRD[self.sitting.question])):
             cue = self._cues.get(number)
-            if cue and self._speaker.seconds_heard(cue.tag) >= min(
+            if cue and self._playback.seconds_heard(cue.tag) >= min(
                 _HEARD_SECONDS, 0.9 * (cue.sound.end - cue.start)
             ):
                 self._heard.add(number)
@@ -189,7 +189,7 @@ class BlindView(QWidget):
         for vote in self.votes.values():
             vote.setEnabled(self.may_vote)
 
-    def vote(self, choice: Choice) -> None:
+    def vote(self, choice: Answer) -> None:
         if self.sitting and self._clips and self.may_vote and self.votes[choice].isVisible():
             with self._model.reporting():
                 self.sitting.vote(self._model.study.database, choice, self._clips)

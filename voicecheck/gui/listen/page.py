@@ -8,16 +8,18 @@ from voicecheck.gui.listen.blind_setup import BlindSetup
 from voicecheck.gui.listen.blind_view import BlindView
 from voicecheck.gui.listen.side_by_side import SideBySide
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import Empty, View, button
 from voicecheck.listening.sittings import Sitting
 
 
 class ListenPage(View):
-    def __init__(self, model: StudyModel, speaker: Speaker, go_to: Callable[[str], object]) -> None:
+    def __init__(
+        self, model: StudyModel, playback: Playback, go_to: Callable[[str], object]
+    ) -> None:
         super().__init__(model)
-        self.side_by_side = SideBySide(model, speaker, self._set_up)
-        self.blind = BlindView(model, speaker)
+        self.side_by_side = SideBySide(model, playback, self._set_up)
+        self.blind = BlindView(model, playback)
         self._empty = Empty(
             "Nothing to hear yet",
             "Each sentence that has a take or a clone is laid out here beside the model.",

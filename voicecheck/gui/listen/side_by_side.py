@@ -16,7 +16,7 @@ from voicecheck.core.ruler import Grade
 from voicecheck.core.wording import sentence
 from voicecheck.gui.listen.tracks import Track, Tracks
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import STRETCH, View, button, column, label, row, shortcut
 from voicecheck.gui.widgets.candidates_dialog import CandidatesDialog
 from voicecheck.gui.widgets.device_box import DeviceBox
@@ -36,10 +36,10 @@ _HINT = (
 
 class SideBySide(View):
     def __init__(
-        self, model: StudyModel, speaker: Speaker, blind_test: Callable[[], object]
+        self, model: StudyModel, playback: Playback, blind_test: Callable[[], object]
     ) -> None:
         super().__init__(model)
-        self._speaker = speaker
+        self._playback = playback
         self.sentence: str | None = None
         self._chosen: list[str] | None = None
         self._rows: list[Row] = []
@@ -85,8 +85,8 @@ class SideBySide(View):
         self.tracks.clicked.connect(self._play_from)
         self.tracks.looped.connect(self._start_loop)
         self._devices.chosen.connect(self._reopen)
-        speaker.loaded.connect(self._refresh_if_shown)
-        speaker.ticked.connect(self._move_playhead)
+        playback.loaded.connect(self._refresh_if_shown)
+        playback.ticked.connect(self._move_playhead)
         model.opened.connect(self._reset)
 
     def _reset(self) -> None:
@@ -96,15 +96,15 @@ class SideBySide(View):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._devices.rescan()
-        self._speaker.hold(True)
+        self._playback.hold(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._speaker.stop()
-        self._speaker.hold(False)
+        self._playback.stop()
+        self._playback.hold(False)
 
     def _reopen(self) -> None:
-        self._speaker.close()
-        self._speaker.hold(True)
+        self._playback.close()
+        self._playback.hold(True)
 
     @staticmethod
     def sentences_with_audio(result: Result) -> list[str]:
@@ -146,10 +146,10 @@ class SideBySide(View):
         self.sentence, candidates = order[place], self.shown_candidates
         self._rows = rows_for(result, self.sentence, candidates)
         spectrogram, pitch = self.spectrogram.isChecked(), self.pitch.isChecked()
-        self._speaker.fetch(self._sources, pictures=spectrogram or pitch)
-        if all(map(self._speaker.get, self._sources)):  # Then the next, so that it sounds at once.
+        self._playback.fetch(self._sources, pictures=spectrogram or pitch)
+        if all(map(self._playback.get, self._sources)):  # Then the next, so that it sounds at once.
             following = rows_for(result, order[(place + 1) % len(order)], candidates)
-            self._speaker.fetch([one.source for one in following if one.source])
+            self._playback.fetch([one.source for one in following if one.source])
         tracks = [self._track(one) for one in self._rows]
         self.tracks.show_tracks(tracks, spectrogram=spectrogram, pitch=pitch)
         self._show_text(f"{place + 1} of {len(order)} ({self.sentence})")
@@ -164,7 +164,7 @@ class SideBySide(View):
             ratios = list(self.model.result.ratios(one.clip).values())
             measured = "voice {}, pronun. {}".format(*map(ratio_text, ratios))
             remark = "misspoken" if one.clip.misspoken else measured.replace("not measured", "n/a")
-        found = self._speaker.get(one.source) if one.source else "no clip of this sentence"
+        found = self._playback.get(one.source) if one.source else "no clip of this sentence"
         if isinstance(found, Loaded):
             return Track(
                 one.name,
@@ -198,14 +198,14 @@ class SideBySide(View):
         self._caption.setText(place)
 
     def _cues(self) -> dict[int, Cue]:
-        cues = self._speaker.cues([one.source for one in self._rows])
+        cues = self._playback.cues([one.source for one in self._rows])
         return {number: replace(cue, start=cue.sound.start) for number, cue in cues.items()}
 
     def _timeline(self, number: int) -> Timeline:
         return self.tracks.tracks[number].timeline
 
     def _playing(self) -> tuple[int, float] | None:
-        now = self._speaker.now()
+        now = self._playback.now()
         if now and isinstance(number := now[0].tag, int) and number < len(self.tracks.tracks):
             loaded = self.tracks.tracks[number].loaded
             return (number, now[1]) if loaded and loaded.sound.clip is now[0].sound.clip else None
@@ -213,16 +213,16 @@ class SideBySide(View):
 
     def _when_ready(self, then: Callable[[], object]) -> None:
         """Loudness is matched across the rows, so the files wait for each other."""
-        self._speaker.when_loaded(
-            [s for s in self._sources if s.file and not self._speaker.get(s)], then
+        self._playback.when_loaded(
+            [s for s in self._sources if s.file and not self._playback.get(s)], then
         )
 
     def press(self, number: int) -> None:
         """Play a row: from the same word if another row is playing, else from its start."""
         if number >= len(self._rows) or (source := self._rows[number].source) is None:
             return
-        if not isinstance(self._speaker.get(source), Loaded):
-            self._speaker.when_loaded(
+        if not isinstance(self._playback.get(source), Loaded):
+            self._playback.when_loaded(
                 [source], partial(self._when_ready, partial(self._switch, number))
             )
         else:
@@ -241,7 +241,7 @@ class SideBySide(View):
             inside = time is not None and span[0] <= time < span[1]
             cue = replace(cue, start=span[0], end=span[1], loop_from=span[0])
             time = time if inside else None
-        self._speaker.play([cue if time is None else replace(cue, start=time)])
+        self._playback.play([cue if time is None else replace(cue, start=time)])
         if number != 1 and number != self._focus:
             self._focus = number
             self.refresh()
@@ -251,8 +251,8 @@ class SideBySide(View):
         self._play(number, time)
 
     def _play_or_stop(self) -> None:
-        if self._speaker.now():
-            self._speaker.stop()
+        if self._playback.now():
+            self._playback.stop()
         else:
             self.press(self._coloured_row or 0)
 
@@ -267,7 +267,7 @@ class SideBySide(View):
     def _end_loop(self) -> None:
         self.tracks.loops = {}
         self.tracks.update()
-        self._speaker.stop()
+        self._playback.stop()
 
     def play_all(self) -> None:
         def start() -> None:
@@ -275,9 +275,9 @@ class SideBySide(View):
             for number, (begin, end) in self.tracks.loops.items():
                 if number in cues:
                     cues[number] = replace(cues[number], start=begin, end=end)
-            self._speaker.play(list(cues.values()))
+            self._playback.play(list(cues.values()))
 
-        self._speaker.when_loaded(self._sources, start)
+        self._playback.when_loaded(self._sources, start)
 
     def play_word(self, word: int) -> None:
         """From you, the model and the clone in turn."""
@@ -290,7 +290,7 @@ class SideBySide(View):
                     words[word].end + _WORD_MARGIN,
                 )
                 turns.append(replace(cues[number], start=start, end=end))
-        self._speaker.play(turns)
+        self._playback.play(turns)
 
     def _move_playhead(self) -> None:
         self.tracks.playhead = self._playing()

@@ -16,7 +16,7 @@ from voicecheck.gui.record import slots
 from voicecheck.gui.record.recorder import Recorder
 from voicecheck.gui.record.slots import Slot
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import (
     STRETCH,
     View,
@@ -48,9 +48,9 @@ _LONG_TEXT = 160
 
 
 class RecordPage(View):
-    def __init__(self, model: StudyModel, speaker: Speaker) -> None:
+    def __init__(self, model: StudyModel, playback: Playback) -> None:
         super().__init__(model)
-        self._speaker = speaker
+        self._playback = playback
         self.recorder = Recorder(model)
         self._slots: dict[str, Slot] = {}
         self._shown: Slot | None = None
@@ -113,10 +113,10 @@ class RecordPage(View):
         self.devices.chosen.connect(self._rescan)
         self.recorder.ticked.connect(self._show_sound)
         self.recorder.stopped.connect(self._finish)
-        self._speaker.loaded.connect(self._show_sound)
+        self._playback.loaded.connect(self._show_sound)
         # An open Bluetooth microphone degrades playback, so the two are never open together.
-        self._speaker.opening.connect(self.recorder.close)
-        self._speaker.closed.connect(self._listen)
+        self._playback.opening.connect(self.recorder.close)
+        self._playback.closed.connect(self._listen)
         self.model.opened.connect(self._change_part)
         shortcut(self, "Space", self.toggle)
         shortcut(self, "A", self._again.click)
@@ -137,12 +137,12 @@ class RecordPage(View):
 
     def bring(self, paths: list[Path]) -> None:
         person = safe_part(self.person.currentText())
-        dialogs.bring(self, self.model, self._speaker, paths, part=self.part, name=person)
+        dialogs.bring(self, self.model, self._playback, paths, part=self.part, name=person)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if not event.spontaneous():
-            self._speaker.close()
+            self._playback.close()
             self._rescan()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -159,7 +159,7 @@ class RecordPage(View):
         self._listen()
 
     def _listen(self) -> None:
-        if self.isVisible() and not self._speaker.is_open:
+        if self.isVisible() and not self._playback.is_open:
             self.recorder.listen()
 
     def _change_part(self) -> None:
@@ -216,7 +216,7 @@ class RecordPage(View):
                 self.model.backend.call("prepare", slot.text)
         self._shown = slot
         if slot and slot.clips and self.isVisible():
-            self._speaker.fetch([Source.of(slot.clips[-1])])
+            self._playback.fetch([Source.of(slot.clips[-1])])
         self._show_sound()
 
     def _load_transcript(self, slot: Slot) -> None:
@@ -238,7 +238,7 @@ class RecordPage(View):
     def _show_sound(self) -> None:
         slot, microphone, recording = self.slot, self.recorder.microphone, self.recorder.recording
         clips = slot.clips if slot else ()
-        stored = self._speaker.get(Source.of(clips[-1])) if clips and not recording else None
+        stored = self._playback.get(Source.of(clips[-1])) if clips and not recording else None
         if isinstance(stored, Loaded):
             self._scope.outline = stored.sound.outline
         else:
@@ -277,7 +277,7 @@ class RecordPage(View):
         if self.recorder.recording:
             self.recorder.stop(complete=True)
         elif slot and slot.target:
-            self._speaker.close()
+            self._playback.close()
             redone = [] if repeat else [self.model.study.root / c.file for c in slot.clips[-1:]]
             self._advice = "", False
             self.recorder.start(slot.target, redone)
@@ -296,7 +296,7 @@ class RecordPage(View):
 
     def _replay(self) -> None:
         if self.slot and self.slot.clips:
-            self._speaker.play_one(Source.of(self.slot.clips[-1]))
+            self._playback.play_one(Source.of(self.slot.clips[-1]))
 
     def _remove(self) -> None:
         if self.slot and self.slot.clips:
@@ -306,4 +306,4 @@ class RecordPage(View):
 
     def _pair_take(self) -> None:
         if self.slot and self.slot.clips:
-            PairDialog.for_clips(self, self.model, self._speaker, self.slot.clips).open()
+            PairDialog.for_clips(self, self.model, self._playback, self.slot.clips).open()

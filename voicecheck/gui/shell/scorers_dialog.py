@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QWidget
 from voicecheck.core.wording import count
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.widgets.builders import Form, button, label, row
-from voicecheck.measure.scorers import RECOMMENDED_VOICE_MODEL, Choice
+from voicecheck.measure.scorers import RECOMMENDED_VOICE_MODEL, Scorers
 
 _INTRO = (
     "Get a second opinion. All four baselines are measured again, and the Verdict page shows "
@@ -38,7 +38,7 @@ class ScorersDialog(Form):
             self.voice.setText(name)
 
     def submit(self) -> None:
-        choice = Choice(self.voice.text().strip() or None, bool(self.pronunciation.currentIndex()))
+        choice = Scorers(self.voice.text().strip() or None, bool(self.pronunciation.currentIndex()))
         if choice.azure:
             from voicecheck.measure.pronunciation.azure import Azure
 

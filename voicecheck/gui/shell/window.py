@@ -16,7 +16,7 @@ from voicecheck.gui.record.page import RecordPage
 from voicecheck.gui.shell import menus
 from voicecheck.gui.shell.status import StatusStrip
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.verdict.page import VerdictPage
 from voicecheck.gui.widgets.builders import (
     STRETCH,
@@ -45,11 +45,11 @@ class Window(QMainWindow):
     def __init__(self, model: StudyModel) -> None:
         super().__init__()
         self.model = model
-        self.speaker = Speaker(model)
-        self.record = RecordPage(model, self.speaker)
-        self.clones = ClonesPage(model, self.speaker)
-        self.verdict = VerdictPage(model, self.speaker, self.go_to)
-        self.listen = ListenPage(model, self.speaker, self.go_to)
+        self.playback = Playback(model)
+        self.record = RecordPage(model, self.playback)
+        self.clones = ClonesPage(model, self.playback)
+        self.verdict = VerdictPage(model, self.playback, self.go_to)
+        self.listen = ListenPage(model, self.playback, self.go_to)
         self._pages: dict[str, QWidget] = {
             "record": self.record,
             "clones": self.clones,
@@ -179,6 +179,6 @@ class Window(QMainWindow):
         self.model.settings.setValue("geometry", self.saveGeometry())
         self.hide()
         self.record.leave()
-        self.speaker.close()
+        self.playback.close()
         self.model.close()
         self.model.settings.sync()

@@ -14,11 +14,11 @@ from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline
 from voicecheck.core.wording import sentence
 from voicecheck.gui.state.backend import CRASHED, Backend
 from voicecheck.listening import sittings
-from voicecheck.measure.scorers import Choice
+from voicecheck.measure.scorers import Scorers
 from voicecheck.study import recordings
 from voicecheck.study.database import Details
 from voicecheck.study.edits import Change
-from voicecheck.study.folder import Study
+from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError, explain
 from voicecheck.support.work import Progress
 from voicecheck.worker.update import Update
@@ -38,12 +38,12 @@ class StudyModel(QObject):
     def __init__(self, backend: Backend, settings: QSettings) -> None:
         super().__init__()
         self.backend, self.settings = backend, settings
-        self.current: Study | None = None
+        self.current: StudyFolder | None = None
         self.result = Result(_NO_SCALE, ())
         self.update = Update()
         self.details: dict[str, Details] = {}
         self.sittings: list[sittings.Sitting] = []
-        self.choice = Choice(str(settings.value("voice_model", "")) or None)
+        self.choice = Scorers(str(settings.value("voice_model", "")) or None)
         self.jobs: dict[int, Progress] = {}
         self.undoable: list[Change] = []
         self.last_generation: dict[str, str] = {}
@@ -55,7 +55,7 @@ class StudyModel(QObject):
         backend.crashed.connect(self._recover)
 
     @property
-    def study(self) -> Study:
+    def study(self) -> StudyFolder:
         assert self.current, "the pages are only shown with a study open"
         return self.current
 
@@ -78,7 +78,7 @@ class StudyModel(QObject):
 
     def open(self, root: Path) -> None:
         with self.reporting():
-            study = Study.open(root, create=True)
+            study = StudyFolder.open(root, create=True)
             thresholds, self.details = study.database.thresholds(), study.database.details()
             self.sittings = sittings.sittings(study.database)
             self.result = Result(_NO_SCALE, (), thresholds, sentences=study.sentences())
@@ -98,7 +98,7 @@ class StudyModel(QObject):
         if paths:
             self.say(f"Recovered an interrupted recording: {', '.join(p.name for p in paths)}.")
 
-    def choose(self, choice: Choice) -> None:
+    def choose(self, choice: Scorers) -> None:
         self.choice = choice
         self.settings.setValue("voice_model", choice.voice_model or "")
         self.score_again()

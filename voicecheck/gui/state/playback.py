@@ -17,7 +17,7 @@ _TICK_MS = 25
 _IDLE_TICKS = 16  # Long enough for the last block to have left the device.
 
 
-class Speaker(QObject):
+class Playback(QObject):
     loaded = Signal()
     ticked = Signal()
     opening = Signal()

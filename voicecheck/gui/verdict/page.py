@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QStackedLayout,
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.verdict import tabs
 from voicecheck.gui.verdict.chart import Chart
 from voicecheck.gui.widgets.builders import Empty, Form, View, button, column, label, panel, row
@@ -27,19 +27,21 @@ _HISTORY_SHOWN = 100
 
 
 class VerdictPage(View):
-    def __init__(self, model: StudyModel, speaker: Speaker, go_to: Callable[[str], object]) -> None:
+    def __init__(
+        self, model: StudyModel, playback: Playback, go_to: Callable[[str], object]
+    ) -> None:
         super().__init__(model)
-        self._speaker = speaker
+        self._playback = playback
         self.headline, self._synthetic = label("", "title"), label(demo.NOTICE, "quiet")
         self.chart = Chart(model)
         self.table = Table("Candidates", (0, 150, 60, 66, 58))
         self.tabs = QTabWidget()
         self.next_step = tabs.NextStep(model, self.table)
         self.compare = tabs.Compare(model, self.table)
-        self.ears = tabs.Ears(model, self.table)
+        self.ears = tabs.ListeningTab(model, self.table)
         self.not_measured = tabs.NotMeasured(model, self.table)
         self.tabs.addTab(self.next_step, "Next step")
-        self.tabs.addTab(tabs.Sentences(model, self.table, speaker), "Sentences")
+        self.tabs.addTab(tabs.Sentences(model, self.table, playback), "Sentences")
         self.tabs.addTab(self.compare, "Compare")
         self.tabs.addTab(self.ears, "Ears")
         self.tabs.addTab(self.not_measured, "")
@@ -64,7 +66,7 @@ class VerdictPage(View):
         self._chosen = False
         self.table.moved.connect(self._choose)
         self.chart.candidate_clicked.connect(self._pick)
-        self.chart.clip_clicked.connect(lambda clip: speaker.play_one(Source.of(clip)))
+        self.chart.clip_clicked.connect(lambda clip: playback.play_one(Source.of(clip)))
         model.opened.connect(self._reset)
 
     def _reset(self) -> None:
@@ -79,7 +81,7 @@ class VerdictPage(View):
         """A first click shows a candidate's clips, and a second plays one."""
         clips = self.model.result.judgements[name].candidate.clips
         if name == self.table.key and (clip := next((c for c in clips if c.holds_speech), None)):
-            self._speaker.play_one(Source.of(clip))
+            self._playback.play_one(Source.of(clip))
         self.table.select(name)
 
     def refresh(self) -> None:

@@ -6,7 +6,7 @@ from voicecheck.core.compare import compare, worst_lines
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Judgement
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.state.playback import Speaker
+from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import Notes, View, column, label, row
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
@@ -57,9 +57,9 @@ class NextStep(TextTab):
 
 
 class Sentences(Tab):
-    def __init__(self, model: StudyModel, candidates: Table, speaker: Speaker) -> None:
+    def __init__(self, model: StudyModel, candidates: Table, playback: Playback) -> None:
         super().__init__(model, candidates)
-        self._speaker = speaker
+        self._playback = playback
         self._sources: dict[str, Source] = {}
         self.table = Table("Sentences, worst first", (0, 100, 110))
         self.setLayout(column(self.table))
@@ -67,7 +67,7 @@ class Sentences(Tab):
         self.table.activated.connect(self._play)
 
     def _play(self) -> None:
-        self._speaker.play_one(self._sources[self.table.key or ""])
+        self._playback.play_one(self._sources[self.table.key or ""])
 
     def describe(self, judged: Judgement) -> None:
         result = self.model.result
@@ -122,7 +122,7 @@ class Compare(TextTab):
         self.notes.show_sections([overall, *(section for section in worst if section[1])])
 
 
-class Ears(TextTab):
+class ListeningTab(TextTab):
     def describe(self, judged: Judgement) -> None:
         heard = sittings.ears(self.model.sittings, self.model.result)
         sections = [(ears.title, [ears.finding.text, *ears.against_ruler]) for ears in heard]

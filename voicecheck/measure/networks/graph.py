@@ -36,14 +36,14 @@ class Graph:
         product = self.op("MatMul", x, weight.T)
         return product if bias is None else self.op("Add", product, bias)
 
-    def rounded_linear(
+    def quantised_linear(
         self, x: str, weight: NDArray[Any], bias: NDArray[Any] | None, typical: NDArray[Any]
     ) -> str:
         """`linear` in 8-bit integers. `typical` is each input's mean and root mean square."""
         mean, size = typical
         # Inputs that the weights hardly use are often huge. Trading scale evens both out.
         trade = np.sqrt((np.linalg.norm(weight, axis=0) + 1e-4) / (size + 0.02 * size.mean()))
-        integers, scale = _round_weights(weight / trade)
+        integers, scale = _quantise(weight / trade)
         x = self.op("Mul", x, trade)
         # Each frame is scaled on its own, or one loud frame would round the quiet ones away.
         peak = self.op("Add", self.op("ReduceMax", self.op("Abs", x), axes=[-1]), TINY)
@@ -75,7 +75,7 @@ class Graph:
         return bytes(model.SerializeToString())
 
 
-def _round_weights(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[Any]]:
+def _quantise(weight: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[Any]]:
     """Integers, and a scale for each row.
 
     x86 without VNNI adds neighbouring products in 16 bits, and saturates (VPMADDUBSW). Holding

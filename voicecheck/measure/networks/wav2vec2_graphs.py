@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voicecheck.measure.networks.graph import MICROSOFT, Graph
-from voicecheck.measure.parameters import Figures
+from voicecheck.measure.parameters import Parameters
 
 _CONVOLUTION = "wav2vec2.feature_extractor.conv_layers."
 _WIDTH = 768
@@ -23,7 +23,7 @@ class Weights:
     `calibration` says what each layer typically hears. Without it nothing is rounded or left out.
     """
 
-    def __init__(self, path: str, calibration: Figures | None) -> None:
+    def __init__(self, path: str, calibration: Parameters | None) -> None:
         self._path, self.calibration = path, calibration
 
     def __getitem__(self, name: str) -> NDArray[Any]:
@@ -61,7 +61,9 @@ def convolutions(weights: Weights) -> bytes:
         matrix = kernel.reshape(outputs, -1)
         # Rounding the first of these would move a ratio as much as all other rounding together.
         if weights.calibration and layer > 1:
-            x = g.gelu(g.rounded_linear(x, matrix, None, np.tile(weights.calibration[name], taps)))
+            x = g.gelu(
+                g.quantised_linear(x, matrix, None, np.tile(weights.calibration[name], taps))
+            )
         else:
             x = g.gelu(g.linear(x, matrix))
     return g.serialise(["patches", "filters"], {"features": x})
@@ -109,7 +111,7 @@ def _dense(g: Graph, x: str, weights: Weights, *names: str) -> str:
     """Layers that share an input, side by side."""
     weight, bias = map(np.concatenate, zip(*map(weights.pair, names), strict=True))
     if weights.calibration:
-        return g.rounded_linear(x, weight, bias, weights.calibration[names[0]])
+        return g.quantised_linear(x, weight, bias, weights.calibration[names[0]])
     return g.linear(x, weight, bias)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from voicecheck.audio.clip import Floats
 from voicecheck.measure.networks.wav2vec2 import ALPHABET, FRAME_SECONDS
-from voicecheck.measure.parameters import Figures, unit
+from voicecheck.measure.parameters import Parameters, unit
 from voicecheck.measure.sound.speech import RATE, Speech
 from voicecheck.measure.words import spoken
 from voicecheck.measure.words.alignment import Indices, force_letters, warp
@@ -34,11 +34,11 @@ def pooled(states: Floats) -> Floats:
     return np.concatenate([mean, np.sqrt(np.maximum(power - mean**2, 0))])
 
 
-def project(states: Floats, fitted: Figures) -> Floats:
+def project(states: Floats, fitted: Parameters) -> Floats:
     return unit(states @ fitted["projection"] - fitted["centre"] @ fitted["projection"])
 
 
-def room_penalty(states: Floats, fitted: Figures) -> float:
+def room_penalty(states: Floats, fitted: Parameters) -> float:
     """How much distance this clip's noise and echo add, whatever is said and however well."""
     severity = (pooled(states) - fitted["room_centre"]) @ fitted["room_weights"]
     return float(np.interp(severity, fitted["room_severities"], fitted["room_penalties"]))
@@ -123,7 +123,7 @@ def content_features(clip: Floats, model: Floats) -> Floats:
     return np.array(features, np.float32)
 
 
-def content_terms(features: Floats, fitted: Figures) -> Floats:
+def content_terms(features: Floats, fitted: Parameters) -> Floats:
     """The features and their products, held to the range that the fit has seen."""
     low, high = fitted["content_range"]
     terms = np.append(np.clip(2 * (features - low) / (high - low) - 1, -1, 1), 1)

@@ -12,7 +12,7 @@ import numpy as np
 from voicecheck.audio.clip import Floats
 from voicecheck.measure import parameters
 from voicecheck.measure.networks import resemblyzer
-from voicecheck.measure.parameters import Figures, unit
+from voicecheck.measure.parameters import Parameters, unit
 from voicecheck.measure.sound.speech import Speech
 from voicecheck.measure.voice.cohort import Cohort
 
@@ -37,7 +37,7 @@ def window_features(speech: Speech) -> Floats:
     return np.vstack(rows)
 
 
-def project(windows: Floats, fitted: Figures) -> Floats:
+def project(windows: Floats, fitted: Parameters) -> Floats:
     centred = windows - fitted["centre"]
     views = [unit(centred[:, : len(fitted[view])] @ fitted[view]) for view in VIEWS]
     embedding: Floats = np.hstack(views).mean(axis=0) / math.sqrt(len(views))

@@ -24,7 +24,7 @@ from voicecheck.study.folder import (
     TAKES,
     UNMATCHED,
     Entry,
-    Study,
+    StudyFolder,
     free_path,
 )
 from voicecheck.study.importing.sources import Found, find_audio
@@ -49,7 +49,7 @@ class _Item:
 
 
 def import_audio(
-    study: Study,
+    study: StudyFolder,
     sources: Sequence[Path],
     meter: Meter,
     control: Control,
@@ -88,7 +88,7 @@ def _readable(found: list[Found], outcome: Imported) -> Iterator[Found]:
             yield one
 
 
-def _by_name(study: Study, found: list[Found], part: str, name: str) -> list[_Item]:
+def _by_name(study: StudyFolder, found: list[Found], part: str, name: str) -> list[_Item]:
     by_text = _listed_sentences(study, found)
     ids = SentenceIds(study.sentences())
     parsed = [_parse(one, ids, by_text) for one in found]
@@ -126,7 +126,7 @@ def _parse(
     return one.folders, None, ""
 
 
-def _listed_sentences(study: Study, found: list[Found]) -> dict[str, str]:
+def _listed_sentences(study: StudyFolder, found: list[Found]) -> dict[str, str]:
     """Ids by text for what a meta.lst lists, after adding the texts that are new to the study."""
     if not (texts := [one.text for one in found if one.text]):
         return {}
@@ -185,7 +185,7 @@ def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
 
 
 def _copy(
-    study: Study,
+    study: StudyFolder,
     items: list[_Item],
     existing: list[Entry],
     part: str,

@@ -15,7 +15,7 @@ from voicecheck.measure.sound.speech import find_speech
 def rounded_layer(weight, typical_inputs):
     typical = np.array([typical_inputs.mean(0), np.sqrt((typical_inputs**2).mean(0))])
     graph = Graph()
-    product = graph.rounded_linear("x", weight.astype("f4"), None, typical.astype("f4"))
+    product = graph.quantised_linear("x", weight.astype("f4"), None, typical.astype("f4"))
     return graph.serialise(["x"], {"y": product})
 
 
