@@ -8,11 +8,11 @@ import pytest
 from helpers import files_in, tone
 
 from voicecheck.audio.decode import decode
+from voicecheck.core.details import Details, parse_settings
 from voicecheck.listening import sittings
 from voicecheck.listening.blind import Answer
 from voicecheck.present import history
 from voicecheck.study import edits, recordings, sentences
-from voicecheck.study.database import Details, parse_settings
 from voicecheck.study.folder import StudyFolder
 from voicecheck.study.names import check_candidate
 from voicecheck.support import limits

@@ -6,12 +6,12 @@ import shutil
 import pytest
 from helpers import LEAKY, READY, STRANGER, read_csv
 
+from voicecheck.core.details import Details
 from voicecheck.core.ruler import Axis
 from voicecheck.listening import sittings
 from voicecheck.listening.blind import Answer, Kind
 from voicecheck.present import history
 from voicecheck.present.report import write_report
-from voicecheck.study.database import Details
 from voicecheck.study.scoring import score_study
 
 

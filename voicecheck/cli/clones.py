@@ -131,7 +131,7 @@ def note(
     settings: Annotated[str | None, typer.Option(help="Such as 'nfe=32, cfg=2'.")] = None,
 ) -> None:
     """Keep settings, notes and a cost with a candidate."""
-    from voicecheck.study.database import Details, parse_settings
+    from voicecheck.core.details import Details, parse_settings
     from voicecheck.study.folder import CLONES
 
     study = options.open_study(folder)

@@ -10,8 +10,8 @@ from itertools import product
 from pathlib import Path
 
 from voicecheck.cloning.cloners import BUILT_IN_NAMES, Cloner
+from voicecheck.core.details import Details
 from voicecheck.core.wording import count
-from voicecheck.study.database import Details
 from voicecheck.study.folder import CLONES, StudyFolder
 from voicecheck.study.names import check_candidate, fold, safe_part
 from voicecheck.support import limits

@@ -16,7 +16,7 @@ from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import count, listed
 from voicecheck.listening import blind
 from voicecheck.listening.blind import Answer, Finding, Kind, Trial
-from voicecheck.study.database import Database, now
+from voicecheck.study.database.connection import Database, now
 from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.tables import write_table

@@ -7,13 +7,14 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from voicecheck.core.candidate import ClipScores
+from voicecheck.core.details import Details
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, passes
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import percent
 from voicecheck.present.export import Json, as_json
 from voicecheck.present.summary import NOT_MEASURED, ratio_text
-from voicecheck.study.database import Database, Details, now
+from voicecheck.study.database.connection import Database, now
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from voicecheck.audio.clip import Clip
+from voicecheck.core.details import Details
 from voicecheck.core.verdict import Verdict
 from voicecheck.measure.networks import piper
 from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
 from voicecheck.measure.words import spoken
 from voicecheck.study import sentences
-from voicecheck.study.database import Details
 from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.files import write_bytes

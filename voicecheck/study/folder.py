@@ -8,7 +8,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from voicecheck.study import sentences
-from voicecheck.study.database import Database, is_writable
+from voicecheck.study.database.connection import Database, is_writable
 from voicecheck.study.names import SentenceIds, fold, natural_order
 from voicecheck.study.sentences import Sentences
 from voicecheck.support import limits

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QPushButton, QStackedLayout
 
 from voicecheck.core.candidate import Candidate, ClipScores
+from voicecheck.core.details import Details, parse_settings
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import count, listed
 from voicecheck.gui.generate.dialog import GenerateDialog
@@ -31,7 +32,6 @@ from voicecheck.listening.rows import Source
 from voicecheck.present.palette import SHAPES
 from voicecheck.present.summary import clip_text, coverage, unmeasured
 from voicecheck.study import edits
-from voicecheck.study.database import Details, parse_settings
 
 _LEGEND = "   ".join(
     [

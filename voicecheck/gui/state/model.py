@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
+from voicecheck.core.details import Details
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline
 from voicecheck.core.wording import sentence
@@ -16,7 +17,6 @@ from voicecheck.gui.state.backend import CRASHED, Backend
 from voicecheck.listening import sittings
 from voicecheck.measure.scorers import Scorers
 from voicecheck.study import recordings
-from voicecheck.study.database import Details
 from voicecheck.study.edits import Change
 from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError, explain

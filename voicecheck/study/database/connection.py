@@ -1,4 +1,4 @@
-"""study.db: what cannot be worked out again from the audio.
+"""Opening study.db, and bringing an older format up to date.
 
 Each call opens its own short connection, so a window and a command can share a study.
 """
@@ -7,13 +7,13 @@ import json
 import os
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from voicecheck.core.details import Details
 from voicecheck.core.numbers import as_number
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Thresholds
 from voicecheck.support.errors import VoicecheckError
@@ -41,29 +41,6 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 class Damaged(VoicecheckError):
     pass
-
-
-@dataclass(frozen=True)
-class Details:
-    """What the user, or `generate`, has noted about a candidate."""
-
-    settings: Mapping[str, str] = field(default_factory=dict)
-    notes: str = ""
-    cost: str = ""
-
-    @property
-    def settings_text(self) -> str:
-        return ", ".join(f"{k}={v}" if v else k for k, v in self.settings.items())
-
-    def __str__(self) -> str:
-        parts = self.settings_text, self.notes, self.cost and f"cost: {self.cost}"
-        return "; ".join(filter(None, parts))
-
-
-def parse_settings(text: str) -> dict[str, str]:
-    """The reverse of `Details.settings_text`."""
-    parts = (part.partition("=") for part in re.split(r",\s*(?=[^,=]+=)", text))
-    return {name.strip(): value.strip() for name, _, value in parts if name.strip()}
 
 
 def now() -> str:
