@@ -111,9 +111,9 @@ def test_a_study_of_format_one_opens_whole(study):
 
 
 def test_a_newer_format_is_refused_untouched(study):
-    run_sql(study.root, "CREATE TABLE future (x); PRAGMA user_version = 2;")
+    run_sql(study.root, "CREATE TABLE future (x); PRAGMA user_version = 3;")
     before = files_in(study.root)
-    with pytest.raises(VoicecheckError, match="format 2"):
+    with pytest.raises(VoicecheckError, match="format 3"):
         StudyFolder.open(study.root, create=True)
     assert files_in(study.root) == before
 

@@ -3,6 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Method(StrEnum):
+    ZERO_SHOT = "zero-shot"
+    TRAINED = "trained"
 
 
 @dataclass(frozen=True)
@@ -12,13 +18,15 @@ class Details:
     settings: Mapping[str, str] = field(default_factory=dict)
     notes: str = ""
     cost: str = ""
+    method: Method | None = None
+    accent_cure: str = ""  # What its cloner's makers recommend against accent leakage.
 
     @property
     def settings_text(self) -> str:
         return ", ".join(f"{k}={v}" if v else k for k, v in self.settings.items())
 
     def __str__(self) -> str:
-        parts = self.settings_text, self.notes, self.cost and f"cost: {self.cost}"
+        parts = self.method, self.settings_text, self.notes, self.cost and f"cost: {self.cost}"
         return "; ".join(filter(None, parts))
 
 

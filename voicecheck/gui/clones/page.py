@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QPushButton, QStackedLayout
@@ -169,8 +170,13 @@ class ClonesPage(View):
 
     def _keep_details(self) -> None:
         if self._edited:
-            typed = parse_settings(self.settings.text()), self.notes.toPlainText(), self.cost.text()
-            self.model.set_details(self._edited, Details(*typed))
+            typed = replace(
+                self.model.details.get(self._edited, Details()),
+                settings=parse_settings(self.settings.text()),
+                notes=self.notes.toPlainText(),
+                cost=self.cost.text(),
+            )
+            self.model.set_details(self._edited, typed)
 
     def _play(self) -> None:
         column = self.table.currentIndex().column()

@@ -5,37 +5,23 @@ Each call opens its own short connection, so a window and a command can share a 
 
 import json
 import os
-import re
 import sqlite3
+import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from voicecheck.core.details import Details
+from voicecheck.core.details import Details, Method
 from voicecheck.core.numbers import as_number
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Thresholds
 from voicecheck.support.errors import VoicecheckError
 
-FORMAT = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS thresholds (axis TEXT PRIMARY KEY, value REAL NOT NULL);
-CREATE TABLE IF NOT EXISTS candidates (
-    name TEXT PRIMARY KEY, settings TEXT NOT NULL, notes TEXT NOT NULL, cost TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS history (id INTEGER PRIMARY KEY, at TEXT NOT NULL, result TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS sittings (
-    id INTEGER PRIMARY KEY, at TEXT NOT NULL, listener TEXT NOT NULL, kind TEXT NOT NULL,
-    question TEXT, candidates TEXT NOT NULL, plan TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS votes (
-    sitting INTEGER NOT NULL REFERENCES sittings, trial INTEGER NOT NULL, at TEXT NOT NULL,
-    choice TEXT NOT NULL, audio_a TEXT NOT NULL, audio_b TEXT NOT NULL,
-    PRIMARY KEY (sitting, trial));
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
-_TABLES = set(re.findall(r"EXISTS (\w+)", _SCHEMA))
+FORMAT = 2
+# Formats have only added tables, so creating those that are missing is the whole migration.
+_TABLES = Path(__file__).parent / "tables"
+_IN_EVERY_FORMAT = {"thresholds", "candidates", "history", "sittings", "votes"}
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -66,7 +52,7 @@ class Database:
         """Refuse a newer format, and set a damaged file aside. Returns what to tell the user."""
         try:
             tables = {name for (name,) in self.read("SELECT name FROM sqlite_master")}
-            if tables >= _TABLES and self.read("PRAGMA quick_check(1)") == [("ok",)]:
+            if tables >= _IN_EVERY_FORMAT and self.read("PRAGMA quick_check(1)") == [("ok",)]:
                 return None
         except Damaged:
             pass
@@ -83,27 +69,40 @@ class Database:
             return db.execute(query, values).fetchall()
 
     def write(self, statement: str, *values: object) -> int:
-        """Returns the id of the row inserted, if one was."""
+        """Run one statement. Returns the id of the row inserted, if one was."""
+        with self.transaction() as db:
+            return db.execute(statement, values).lastrowid or 0
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Yield a connection whose statements all take effect, or none does."""
         if self.path.parent.is_dir() and not self.writable:
             raise VoicecheckError(f"the study is read-only, so {self.path.name} was not changed")
-        with self._connect(writing=True) as db:
-            return db.execute(statement, values).lastrowid or 0
+        with self._connect(writing=True) as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
 
     @contextmanager
     def _connect(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
         absent = self._unusable or not (self.path.exists() and self.path.stat().st_size)
         try:
-            target = ":memory:" if absent and not writing else self.path
-            with closing(sqlite3.connect(target, timeout=10, isolation_level=None)) as db:
+            with closing(_open(":memory:" if absent and not writing else self.path)) as db:
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT:
                     raise VoicecheckError(
                         f"{self.path.parent} has study format {version}, and this voicecheck "
                         f"reads up to {FORMAT}; update voicecheck to open it"
                     )
-                if version < FORMAT:
-                    db.executescript(_SCHEMA)
-                yield db
+                if version == FORMAT:
+                    yield db
+                elif writing:
+                    self._migrate(db, version)
+                    yield db
+                else:  # Reading never changes a study, so an older one is migrated in memory.
+                    with closing(_open(":memory:")) as copy:
+                        db.backup(copy)
+                        _create_tables(copy)
+                        yield copy
         except sqlite3.Error as error:
             if not self.path.parent.is_dir():
                 raise VoicecheckError(f"{self.path.parent} has been moved or deleted") from error
@@ -121,9 +120,40 @@ class Database:
         self.write("REPLACE INTO thresholds VALUES (?, ?)", axis.value, value)
 
     def details(self) -> dict[str, Details]:
-        rows = self.read("SELECT name, settings, notes, cost FROM candidates")
-        return {name: Details(json.loads(settings), *rest) for name, settings, *rest in rows}
+        rows = self.read(
+            """SELECT name, settings, notes, cost, method, coalesce(accent_cure, '')
+               FROM candidates LEFT JOIN origins USING (name)"""
+        )
+        return {
+            name: Details(json.loads(settings), notes, cost, method and Method(method), cure)
+            for name, settings, notes, cost, method, cure in rows
+        }
 
     def set_details(self, name: str, details: Details) -> None:
-        row = name, json.dumps(details.settings), details.notes, details.cost
-        self.write("REPLACE INTO candidates VALUES (?, ?, ?, ?)", *row)
+        with self.transaction() as db:
+            db.execute(
+                "REPLACE INTO candidates (name, settings, notes, cost) VALUES (?, ?, ?, ?)",
+                (name, json.dumps(details.settings), details.notes, details.cost),
+            )
+            db.execute(
+                "REPLACE INTO origins (name, method, accent_cure) VALUES (?, ?, ?)",
+                (name, details.method, details.accent_cure),
+            )
+
+    def _migrate(self, db: sqlite3.Connection, version: int) -> None:
+        """Bring the file up to FORMAT, with a copy beside it until that has succeeded."""
+        kept = self.path.with_name(f"study.format-{version}-{uuid.uuid4().hex[:8]}.db")
+        if version:
+            with closing(_open(kept)) as copy:
+                db.backup(copy)
+        _create_tables(db)
+        kept.unlink(missing_ok=True)
+
+
+def _open(target: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(target, timeout=10, isolation_level=None)
+
+
+def _create_tables(db: sqlite3.Connection) -> None:
+    tables = "".join(path.read_text(encoding="utf-8") for path in sorted(_TABLES.glob("*.sql")))
+    db.executescript(f"BEGIN IMMEDIATE; {tables} PRAGMA user_version = {FORMAT}; COMMIT;")
