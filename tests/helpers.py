@@ -10,6 +10,7 @@ import numpy as np
 
 from voicecheck.audio.clip import Clip
 from voicecheck.core.candidate import ClipScores, summarise
+from voicecheck.core.faults import Fault, FaultKind
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Level, Score
 
@@ -23,9 +24,11 @@ def scale(floor=0.0, ceiling=1.0, **options):
     )
 
 
-def clip(voice, pronunciation, sentence=None, file=None):
+def clip(voice, pronunciation, sentence=None, file=None, faults=()):
     scores = [s if isinstance(s, Score) else Score(s) for s in (voice, pronunciation)]
-    return ClipScores(file or f"{sentence}.wav", sentence, dict(zip(Axis, scores, strict=True)))
+    by_axis = dict(zip(Axis, scores, strict=True))
+    found = tuple(Fault(FaultKind(kind), f"it has {kind}") for kind in faults)
+    return ClipScores(file or f"{sentence}.wav", sentence, by_axis, faults=found)
 
 
 def result_of(baselines=None, **candidates):

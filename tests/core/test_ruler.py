@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import voicecheck.core
 from voicecheck.core.candidate import summarise
+from voicecheck.core.details import Details
 from voicecheck.core.numbers import as_number, cosine
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Score
 from voicecheck.core.verdict import PROVISIONAL, TOO_CLOSE, Verdict, judge
@@ -128,8 +129,8 @@ def test_labels():
 
 def test_a_ready_candidate_with_a_misspoken_clip_is_not_confident():
     clips = [clip(0.9, 0.9, f"s{n}") for n in range(9)]
-    clips.append(clip(0.9, Score(reason="cut short", misspoken=True), "s9"))
-    found = judge(summarise("x", clips, scale()), scale(), DEFAULT_THRESHOLDS)
+    clips.append(clip(0.9, Score(reason="cut short"), "s9", faults=["missing_words"]))
+    found = judge(summarise("x", clips, scale()), scale(), DEFAULT_THRESHOLDS, Details())
     assert (found.verdict, found.confident) == (Verdict.READY, False)
     assert "s9.wav" in found.next_step
 

@@ -29,7 +29,7 @@ def test_the_demo_fills_the_four_quadrants(demo, meter):
     result = score_study(demo, meter)
     assert verdicts(result) == {name: known for name, (*_, known) in demo_study.CANDIDATES.items()}
     assert list(problems(result)) == [demo_study.BROKEN_CLIP]
-    assert "three" in dict(result.judgements[LEAKY].candidate.leaks)
+    assert "three" in [leak.word for leak in result.judgements[LEAKY].candidate.leaks]
     assert len(result.judgements[READY].candidate.leaks) <= 1
 
 

@@ -19,7 +19,7 @@ from voicecheck.present.export import as_json
 from voicecheck.support.work import Control, Progress
 
 _UNWRAPPED = 10_000  # Columns, for output that goes to a file or a pipe.
-_STYLES = dict(zip(Verdict, ("green", "yellow", "magenta", "red", "dim"), strict=True))
+_STYLES = dict(zip(Verdict, ("green", "cyan", "yellow", "magenta", "red", "dim"), strict=True))
 
 
 def _text(words: str, style: str = "") -> Text:
@@ -85,6 +85,7 @@ def print_result(result: Result, remarks: Mapping[str, Sequence[str]] | None = N
     for judged in result.ranked:
         name = judged.candidate.name
         section(name, [*summary.advice(result, name), *(remarks or {}).get(name, ())])
+    section("Faults", summary.fault_lines(result.clips))
     section("Not measured", summary.unmeasured(result.clips))
     for axis, baseline in result.baselines.items():
         title = f"{axis.title()} passes at {percent(result.thresholds[axis])} ({baseline.scorer})"

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
+from typing import NamedTuple
 
+from voicecheck.core.faults import Fault
 from voicecheck.core.intervals import Interval, ratio_interval
 from voicecheck.core.ruler import Axis, Baseline, Baselines, Score
 
@@ -13,19 +15,28 @@ MINIMUM_MEASURED_PERCENT = 80
 WAITING = Score(reason="waiting to be scored")
 BEING_SCORED = "the takes are still being scored"
 NOT_SCORED = Score(reason="not scored on this axis")  # As other people's pronunciation is not.
+TOO_SHORT = Score(reason="too short to judge the voice")
 
 
 @dataclass(frozen=True)
 class ClipScores:
+    """One file's score on each axis, and its faults."""
+
     file: str
     sentence: str | None
     scores: Mapping[Axis, Score]
     digest: str = ""  # Of the file's content.
     holds_speech: bool = False
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def too_short(self) -> bool:
+        """Whether it is a reply so brief that only its words and sound can be checked."""
+        return self.scores[Axis.VOICE].reason == TOO_SHORT.reason
 
     @cached_property
     def misspoken(self) -> bool:
-        return any(score.misspoken for score in self.scores.values())
+        return any(fault.kind.is_of_words for fault in self.faults)
 
     @cached_property
     def waiting(self) -> bool:
@@ -49,6 +60,14 @@ class AxisMean:
     reason: str | None
 
 
+class Leak(NamedTuple):
+    """A word that a candidate says the user's way."""
+
+    word: str
+    times: int
+    sound: str = ""  # What goes wrong in it, such as "r and l", where the scorer can tell.
+
+
 @dataclass(frozen=True)
 class Candidate:
     name: str
@@ -56,14 +75,18 @@ class Candidate:
     axes: Mapping[Axis, AxisMean]
     misspoken: tuple[ClipScores, ...]
     waiting: int
-    leaks: tuple[tuple[str, int], ...] = ()  # Words said the user's way, and how often.
+    leaks: tuple[Leak, ...] = ()
+
+    @cached_property
+    def faulty(self) -> tuple[ClipScores, ...]:
+        return tuple(clip for clip in self.clips if clip.faults)
 
 
 def summarise(
     name: str,
     clips: Sequence[ClipScores],
     baselines: Baselines,
-    leaks: tuple[tuple[str, int], ...] = (),
+    leaks: tuple[Leak, ...] = (),
 ) -> Candidate:
     return Candidate(
         name,
@@ -92,11 +115,12 @@ def commonest_reason(scores: Iterable[Score]) -> str | None:
 def _axis_mean(clips: Sequence[ClipScores], axis: Axis, baseline: Baseline) -> AxisMean:
     scores = [clip.scores[axis] for clip in clips]
     measured = [score for score in scores if score.raw is not None]
-    if not measured or 100 * len(measured) < MINIMUM_MEASURED_PERCENT * len(clips):
-        reason = commonest_reason(scores) or "there are no clips"
+    counted = [clip.scores[axis] for clip in clips if not clip.too_short]
+    if not measured or 100 * len(measured) < MINIMUM_MEASURED_PERCENT * len(counted):
+        reason = commonest_reason(counted or scores) or "there are no clips"
         if measured:
             reason = (
-                f"only {len(measured)} of {len(clips)} clips were measured, and "
+                f"only {len(measured)} of {len(counted)} clips were measured, and "
                 f"{MINIMUM_MEASURED_PERCENT}% are needed (most often: {reason})"
             )
         return AxisMean(None, None, None, {}, len(measured), len(clips), reason)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from voicecheck.core.candidate import ClipScores
+from voicecheck.core.candidate import ClipScores, Leak
 from voicecheck.core.numbers import cosine
 from voicecheck.core.ruler import Axis, Grade, Word
 
@@ -13,7 +13,7 @@ from voicecheck.core.ruler import Axis, Grade, Word
 SAME_DIRECTION = 0.3
 
 
-def leaks(takes: Iterable[ClipScores], clones: Iterable[ClipScores]) -> tuple[tuple[str, int], ...]:
+def leaks(takes: Iterable[ClipScores], clones: Iterable[ClipScores]) -> tuple[Leak, ...]:
     """Each shared word with the number of times it leaked, commonest first."""
     habits = defaultdict(list)
     for spelling, word in _off_words(takes):
@@ -23,7 +23,7 @@ def leaks(takes: Iterable[ClipScores], clones: Iterable[ClipScores]) -> tuple[tu
         for spelling, word in _off_words(clones)
         if any(_same_way(word.deviation, habit) for habit in habits.get(spelling, ()))
     )
-    return tuple(found.most_common())
+    return tuple(Leak(word, times) for word, times in found.most_common())
 
 
 def _off_words(clips: Iterable[ClipScores]) -> Iterator[tuple[str, Word]]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from voicecheck.core.candidate import Candidate, ClipScores
+from voicecheck.core.details import Details
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baselines, Thresholds
-from voicecheck.core.verdict import Judgement, Verdict, judge, quadrant
+from voicecheck.core.verdict import Judgement, Verdict, clip_verdict, commonest_fault, judge
 from voicecheck.core.wording import count, listed
 
 
@@ -20,13 +21,17 @@ class Result:
     model_clips: tuple[ClipScores, ...] = ()
     references: tuple[ClipScores, ...] = ()
     sentences: Mapping[str, str] = field(default_factory=dict)
+    details: Mapping[str, Details] = field(default_factory=dict)
 
     def at(self, thresholds: Thresholds) -> "Result":
         return replace(self, thresholds=thresholds)
 
     @cached_property
     def judgements(self) -> dict[str, Judgement]:
-        return {c.name: judge(c, self.baselines, self.thresholds) for c in self.candidates}
+        return {
+            c.name: judge(c, self.baselines, self.thresholds, self.details.get(c.name, Details()))
+            for c in self.candidates
+        }
 
     @property
     def clips(self) -> list[ClipScores]:
@@ -37,7 +42,7 @@ class Result:
         return {axis: self.baselines[axis].ratio(clip.scores[axis].raw) for axis in Axis}
 
     def clip_verdict(self, clip: ClipScores) -> Verdict:
-        return quadrant(self.ratios(clip), self.thresholds)
+        return clip_verdict(clip, self.baselines, self.thresholds)
 
     @cached_property
     def points(self) -> dict[str, tuple[float, float]]:
@@ -89,24 +94,30 @@ class Result:
             return "There are no clones to judge yet."
         best = self.ranked[0]
         name = best.candidate.name
+        fault = commonest_fault(best.candidate)
+        has_fault = fault and f"has {fault[0].label} in {count(len(fault[1]), 'clip')}"
         if best.verdict is Verdict.NOT_MEASURED:
-            return "No candidate could be measured yet."
+            return "No candidate could be measured" + (
+                f": {name} {has_fault}." if fault else " yet."
+            )
+        if best.verdict is Verdict.FAULTY:
+            return f"No candidate is ready: {name} passes on both axes, but {has_fault}."
         if best.verdict is not Verdict.READY:
             return "No candidate is ready: " + _NOT_READY[best.verdict].format(name)
         if best.confident:
             return f"{name} is ready: zero-shot is enough."
         doubts = [f"the verdict is {label}" for label in best.labels]
-        if misspoken := len(best.candidate.misspoken):
-            doubts.append(f"it has {count(misspoken, 'misspoken clip')}")
+        if has_fault:
+            doubts.append(f"it {has_fault}")
         return f"{name} looks ready, but {listed(doubts)}."
 
     def worst_first(self, candidate: Candidate) -> list[ClipScores]:
-        """Misspoken clips, then by the weaker axis. The unmeasured have no rank and come last."""
+        """Faulty clips, then by the weaker axis. The unmeasured have no rank and come last."""
 
         def order(clip: ClipScores) -> tuple[bool, float]:
             ratios = self.ratios(clip).items()
             margins = [r - self.thresholds[axis] for axis, r in ratios if r is not None]
-            return not clip.misspoken, min(margins, default=float("inf"))
+            return not clip.faults, min(margins, default=float("inf"))
 
         return sorted(candidate.clips, key=order)
 

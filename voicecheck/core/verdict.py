@@ -1,21 +1,27 @@
 """From two ratios and two thresholds to a quadrant and a next step."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from voicecheck.core.candidate import AxisMean, Candidate
+from voicecheck.core.candidate import AxisMean, Candidate, ClipScores
+from voicecheck.core.details import Details
+from voicecheck.core.faults import FaultKind
 from voicecheck.core.ruler import Axis, Baseline, Baselines, Thresholds, passes
 from voicecheck.core.wording import count, listed, sentence
 
 PROVISIONAL = "provisional"
 TOO_CLOSE = "too close to call"
 _MOST_WORTH_ADDING = 200
+# Of a candidate's clips: faults in more cost a ready verdict its confidence, and then itself.
+_DOUBTFUL_PERCENT, _FAULTY_PERCENT = 5, 20
 
 
 class Verdict(StrEnum):
     READY = "ready"
+    FAULTY = "faulty"
     ACCENT_LEAKAGE = "accent_leakage"
     NOT_YOUR_VOICE = "not_your_voice"
     NEITHER = "neither"
@@ -35,6 +41,7 @@ QUADRANTS = {
 }
 NEXT_STEPS = {
     Verdict.READY: "Zero-shot is enough. Confirm by blind listening; do not pay for training.",
+    Verdict.FAULTY: "Voice and pronunciation pass, so mend the faults before you pay for anything.",
     Verdict.ACCENT_LEAKAGE: (
         "Try a cross-lingual mode, a reference in your own language, or converting a native "
         "reading to your voice. Do not train on your own accented English."
@@ -56,6 +63,21 @@ def quadrant(ratios: Mapping[Axis, float | None], thresholds: Thresholds) -> Ver
     ]
 
 
+def clip_verdict(clip: ClipScores, baselines: Baselines, thresholds: Thresholds) -> Verdict:
+    """One clip's quadrant. With a fault it is never ready."""
+    found = quadrant({a: baselines[a].ratio(clip.scores[a].raw) for a in Axis}, thresholds)
+    return Verdict.FAULTY if found is Verdict.READY and clip.faults else found
+
+
+def commonest_fault(candidate: Candidate) -> tuple[FaultKind, list[ClipScores]] | None:
+    """The kind of fault that most of a candidate's clips have, and those clips."""
+    clips = defaultdict(list)
+    for clip in candidate.faulty:
+        for kind in dict.fromkeys(fault.kind for fault in clip.faults):
+            clips[kind].append(clip)
+    return max(clips.items(), key=lambda item: len(item[1]), default=None)
+
+
 @dataclass(frozen=True)
 class Judgement:
     candidate: Candidate
@@ -68,15 +90,20 @@ class Judgement:
     @property
     def title(self) -> str:
         misspoken = len(self.candidate.misspoken)
-        remarks = [*self.labels, *([f"{misspoken} misspoken"] if misspoken else [])]
+        counts = {"misspoken": misspoken, "faulty": len(self.candidate.faulty) - misspoken}
+        remarks = [*self.labels, *(f"{n} {what}" for what, n in counts.items() if n)]
         return self.verdict.label + (f" ({', '.join(remarks)})" if remarks else "")
 
 
-def judge(candidate: Candidate, baselines: Baselines, thresholds: Thresholds) -> Judgement:
+def judge(
+    candidate: Candidate, baselines: Baselines, thresholds: Thresholds, details: Details
+) -> Judgement:
+    """A candidate's verdict, how sure it is, and what to do next."""
     axes = candidate.axes
     verdict = quadrant({axis: mean.ratio for axis, mean in axes.items()}, thresholds)
     if verdict is Verdict.NOT_MEASURED:
-        return Judgement(candidate, verdict, (), False, _what_is_missing(candidate), ())
+        steps = [_fault_step(candidate), _what_is_missing(candidate)]
+        return Judgement(candidate, verdict, (), False, " ".join(filter(None, steps)), ())
     labels, to_settle = [], []
     if any(mean.interval is None for mean in axes.values()):
         labels.append(PROVISIONAL)
@@ -85,13 +112,26 @@ def judge(candidate: Candidate, baselines: Baselines, thresholds: Thresholds) ->
     if close:
         labels.append(TOO_CLOSE)
         to_settle += [_how_to_settle(a, axes[a], baselines[a], thresholds[a]) for a in close]
-    step = NEXT_STEPS[verdict]
-    unreliable = verdict is Verdict.READY and bool(candidate.misspoken)
-    if unreliable:
-        files = listed([clip.file.rpartition("/")[2] for clip in candidate.misspoken])
-        step += f" First check {count(len(candidate.misspoken), 'misspoken clip')}: {files}."
+    faulty, clips = len(candidate.faulty), len(candidate.clips)
+    if verdict is Verdict.READY and faulty >= 2 and 100 * faulty > _FAULTY_PERCENT * clips:
+        verdict = Verdict.FAULTY
+    unreliable = verdict is Verdict.READY and (
+        bool(candidate.misspoken) or 100 * faulty > _DOUBTFUL_PERCENT * clips
+    )
+    cure = details.accent_cure if verdict is Verdict.ACCENT_LEAKAGE else ""
+    steps = [cure and sentence(cure), NEXT_STEPS[verdict]]
+    steps.insert(0 if unreliable else len(steps), _fault_step(candidate))
+    step = " ".join(filter(None, steps))
     confident = not labels and not unreliable
     return Judgement(candidate, verdict, tuple(labels), confident, step, tuple(to_settle))
+
+
+def _fault_step(candidate: Candidate) -> str:
+    if not (found := commonest_fault(candidate)):
+        return ""
+    kind, clips = found
+    files = listed([clip.file.rpartition("/")[2] for clip in clips])
+    return f"Found {kind.label} in {count(len(clips), 'clip')}: {files}. {kind.cure}"
 
 
 def _what_is_missing(candidate: Candidate) -> str:

@@ -10,7 +10,6 @@ from voicecheck.audio.sound import Sound, prepare
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Word
-from voicecheck.measure.networks.piper import MODEL_VOICES
 from voicecheck.support.errors import VoicecheckError
 
 if TYPE_CHECKING:
@@ -78,8 +77,7 @@ def blind_reference(result: Result, sentence: str, question: Axis) -> Source | N
 
 def load(root: Path, source: Source, meter: "Meter", *, with_pictures: bool = False) -> Loaded:
     from voicecheck.audio.decode import decode
-    from voicecheck.measure.meter import Request, Role, text_problem
-    from voicecheck.measure.pronunciation.readings import model_reading
+    from voicecheck.measure.meter import text_problem
 
     words: tuple[Word, ...] = ()
     if source.file:
@@ -87,7 +85,5 @@ def load(root: Path, source: Source, meter: "Meter", *, with_pictures: bool = Fa
     elif problem := text_problem(source.text):
         raise VoicecheckError(problem)
     else:
-        voice = MODEL_VOICES[0]
-        clip = model_reading(source.text, voice, meter.cache)
-        words = meter.measure(Request(Role.MODEL_VOICE, voice, source.text)).pronunciation.words
+        clip, words = meter.model_reading(source.text), meter.model_words(source.text)
     return Loaded(prepare(clip), pictures(clip) if with_pictures else None, words)

@@ -1,7 +1,7 @@
 """One clip in, both axes out, through the cache. Takes, models and clones all come this way."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -13,12 +13,14 @@ from voicecheck.audio.clip import Clip
 from voicecheck.core.candidate import NOT_SCORED
 from voicecheck.core.ruler import Score, Word
 from voicecheck.measure.cache import Cache, Key
+from voicecheck.measure.pronunciation.built_in import BuiltInPronunciation
 from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
 from voicecheck.measure.pronunciation.readings import model_reading
 from voicecheck.measure.scorers import Scorers
 from voicecheck.measure.sound.speech import Speech, find_speech
 from voicecheck.measure.voice.voiceprint import Voiceprint, voiceprint
 from voicecheck.measure.words import spoken
+from voicecheck.measure.words.identify import Identified, identify
 from voicecheck.support import limits
 from voicecheck.support.errors import BadAudio, NoSpeech, VoicecheckError, explain
 from voicecheck.support.files import digest
@@ -97,6 +99,42 @@ class Meter:
             voice or _attempt(lambda: self._measure_voice(request, heard)),
             pronunciation or _attempt(lambda: self._measure_pronunciation(request, heard)),
         )
+
+    def measure_clip(self, clip: Clip, text: str) -> Measurement:
+        """Measure audio that is in no study. Nothing of it is cached."""
+        try:
+            speech = find_speech(clip)
+        except BadAudio as error:
+            return Measurement(_failure(error, None), _failure(error, text))
+        return Measurement(
+            voiceprint(speech, self.voice, take=False), self.pronunciation.score(speech, text)
+        )
+
+    def identify(self, path: Path, sentences: Mapping[str, str], *, take: bool) -> Identified:
+        """Find which sentence a file says. If that is sure, it is also measured as that one."""
+        from voicecheck.audio.decode import decode
+
+        assert isinstance(self.pronunciation, BuiltInPronunciation), "importing never uploads"
+        speech = find_speech(decode(path))
+        found = identify(speech, sentences, self.pronunciation)
+        if found.sure and found.nearest:
+            role = Role.TAKE if take else Role.CLIP
+            self.measure(Request(role, digest(path), sentences[found.nearest], path), speech)
+        return found
+
+    def model_reading(self, text: str) -> Clip:
+        """A model voice reading `text`."""
+        return model_reading(text, self.pronunciation.model_voices[0], self.cache)
+
+    def model_words(self, text: str) -> tuple[Word, ...]:
+        """The words of `model_reading(text)`, with their times."""
+        request = Request(Role.MODEL_VOICE, self.pronunciation.model_voices[0], text)
+        return self.measure(request).pronunciation.words
+
+    def prepare(self, text: str) -> None:
+        """Measure the model readings of `text`, so that a take of it need not wait for them."""
+        for voice in self.pronunciation.model_voices:
+            self.measure(Request(Role.MODEL_VOICE, voice, text))
 
     def _speech(self, request: Request) -> Speech:
         if request.path:

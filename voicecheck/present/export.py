@@ -1,9 +1,11 @@
 """A result as the documented JSON and CSV."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from voicecheck.core.candidate import AxisMean, ClipScores
+from voicecheck.core.checked import place
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Grade
 from voicecheck.core.verdict import Judgement
@@ -44,12 +46,14 @@ def write_csv(result: Result, path: Path) -> None:
             "; ".join(entry["labels"]),
             entry["next_step"],
             "; ".join(f"{c.file}: {c.problem}" for c in candidate.clips if c.problem),
+            entry["faulty"],
+            "; ".join(f"{c.file}: {f.detail}" for c in candidate.faulty for f in c.faults),
         ]
         for entry, candidate in zip(
             as_json(result, clips=False)["candidates"], result.candidates, strict=True
         )
     ]
-    write_table(path, [*header, "labels", "next_step", "not_measured"], rows)
+    write_table(path, [*header, "labels", "next_step", "not_measured", "faulty", "faults"], rows)
 
 
 def _baseline(baseline: Baseline) -> Json:
@@ -69,10 +73,11 @@ def _candidate(result: Result, judgement: Judgement) -> Json:
         "confident": judgement.confident,
         "labels": list(judgement.labels),
         "misspoken": len(candidate.misspoken),
+        "faulty": len(candidate.faulty),
         "next_step": judgement.next_step,
         "to_settle": list(judgement.to_settle),
         "unbeaten": candidate.name in result.unbeaten,
-        "leaks": [{"word": word, "times": times} for word, times in candidate.leaks],
+        "leaks": [leak._asdict() for leak in candidate.leaks],
         **{axis: _axis(candidate.axes[axis]) for axis in Axis},
     }
 
@@ -91,10 +96,9 @@ def _axis(mean: AxisMean) -> Json:
 
 def _clip(result: Result, clip: ClipScores) -> Json:
     entry: Json = {"file": clip.file, "sentence": clip.sentence, "misspoken": clip.misspoken}
-    for axis, ratio in result.ratios(clip).items():
-        score = clip.scores[axis]
-        reason = score.reason or result.baselines[axis].reason
-        entry[axis] = {"raw": score.raw, "ratio": ratio, "reason": reason}
+    entry["faults"] = [asdict(fault) for fault in clip.faults]
+    for axis in Axis:
+        entry[axis] = vars(place(clip, axis, result.baselines))
     entry["words"] = [
         {
             "text": word.text,

@@ -64,8 +64,21 @@ def baseline_lines(baseline: Baseline) -> list[str]:
 
 
 def leak_text(candidate: Candidate) -> str | None:
-    words = [word if times == 1 else f"{word} ({times})" for word, times in candidate.leaks]
-    return f"Said your way, not the model's: {listed(words, 12)}." if words else None
+    """The words that leak, grouped by the sound that goes wrong in them."""
+    by_sound = defaultdict(list)
+    for leak in candidate.leaks:
+        by_sound[leak.sound].append(leak.word)
+    groups = [f"{sound}{sound and ': '}{', '.join(words)}" for sound, words in by_sound.items()]
+    return f"Said your way, not the model's: {'; '.join(groups)}." if groups else None
+
+
+def fault_lines(clips: Iterable[ClipScores]) -> list[str]:
+    """Each fault, with its file and its place in it."""
+    return [
+        f"{clip.file}{'' if f.start is None else f' at {f.start:.1f} s'}: {f.detail}"
+        for clip in clips
+        for f in clip.faults
+    ]
 
 
 def advice(result: Result, name: str) -> list[str]:

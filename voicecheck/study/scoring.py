@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from voicecheck.audio.clip import Clip
 from voicecheck.core.candidate import BEING_SCORED, WAITING, Candidate, ClipScores, summarise
+from voicecheck.core.faults import Fault, FaultKind
 from voicecheck.core.leaks import leaks
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Score
@@ -45,17 +47,15 @@ _NOT_YET = Measurement(WAITING, WAITING)
 
 
 def score_study(study: StudyFolder, meter: Meter, control: Control | None = None) -> Result:
-    scoring = Scoring(study, meter)
-    scoring.refresh()
-    for _ in scoring.measure(scoring.pending(), control or Control()):
-        pass
-    return scoring.result().at(study.database.thresholds())
+    """Measure whatever is new, and judge it by the study's thresholds."""
+    return Scoring(study, meter).finish(control or Control())
 
 
 class Scoring:
     """A study's measurements so far. A result can be drawn from it at any moment."""
 
-    def __init__(self, study: StudyFolder, meter: Meter) -> None:
+    def __init__(self, study: StudyFolder, meter: Meter, *, clones: bool = True) -> None:
+        self._parts = [part for part in _ROLES if clones or part != CLONES]
         self.study, self.meter = study, meter
         self.voice_ruler: VoiceRuler | None = None
         self._sentences: dict[str, str] = {}
@@ -66,10 +66,20 @@ class Scoring:
         self._ruler_inputs: object = None
         self._voice_scores: dict[Voiceprint, Score] = {}
 
+    def finish(self, control: Control) -> Result:
+        """Measure everything that is left."""
+        self.refresh()
+        for _ in self.measure(self.pending(), control):
+            pass
+        database = self.study.database
+        return replace(self.result(), thresholds=database.thresholds(), details=database.details())
+
     def refresh(self) -> bool:
         """Look at the folder again. True if anything in it has changed."""
         contents = self.study.contents()
-        files = {e: self._request(e, contents.sentences) for p in _ROLES for e in contents.of(p)}
+        files = {
+            e: self._request(e, contents.sentences) for p in self._parts for e in contents.of(p)
+        }
         if (
             not self._overtaken
             and files == self._files
@@ -235,4 +245,20 @@ class Scoring:
         if entry.part == REFERENCE and isinstance(heard, Voiceprint):
             scores[Axis.VOICE] = pronunciation  # The cloner heard it, so it is never scored.
         holds_speech = isinstance(heard, Voiceprint)
-        return ClipScores(entry.file, entry.sentence, scores, request.identity, holds_speech)
+        wrong = Fault(FaultKind.WRONG_WORDS, pronunciation.reason or "")
+        faults = (wrong,) if pronunciation.misspoken else ()
+        return ClipScores(
+            entry.file, entry.sentence, scores, request.identity, holds_speech, faults
+        )
+
+    def check(self, clip: Clip, text: str) -> ClipScores:
+        """Score a clip that is not in the study, by the ruler as it stands."""
+        assert self.voice_ruler
+        heard = self.meter.measure_clip(clip, text)
+        voice = (
+            heard.voice if isinstance(heard.voice, Score) else self.voice_ruler.score(heard.voice)
+        )
+        wrong = Fault(FaultKind.WRONG_WORDS, heard.pronunciation.reason or "")
+        faults = (wrong,) if heard.pronunciation.misspoken else ()
+        scores = {Axis.VOICE: voice, Axis.PRONUNCIATION: heard.pronunciation}
+        return ClipScores("", None, scores, faults=faults)

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from voicecheck.audio.decode import check_size, decode
-from voicecheck.measure.meter import Meter, Request, Role, text_problem
+from voicecheck.audio.decode import check_size
+from voicecheck.measure.meter import Meter, text_problem
 from voicecheck.study import sentences
 from voicecheck.study.edits import Doubt, Imported, trash_with_transcript
 from voicecheck.study.folder import (
@@ -162,14 +162,8 @@ def _sort_out(
 
 
 def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
-    from voicecheck.measure.pronunciation.built_in import BuiltInPronunciation
-    from voicecheck.measure.sound.speech import find_speech
-    from voicecheck.measure.words.identify import identify
-
-    assert isinstance(meter.pronunciation, BuiltInPronunciation), "importing never uploads"
     try:
-        speech = find_speech(decode(item.found.path))
-        found = identify(speech, texts, meter.pronunciation)
+        found = meter.identify(item.found.path, texts, take=part == TAKES)
     except (VoicecheckError, OSError) as error:
         cause = explain(error)
         item.doubt = (cause if isinstance(error, BadAudio) else f"not listened to: {cause}"), None
@@ -179,9 +173,6 @@ def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
         item.unmatched = bool(texts)
         return
     item.sentence = found.nearest
-    # Measured now, while the recogniser still holds this clip, so that it is heard only once.
-    role, path = Role.TAKE if part == TAKES else Role.CLIP, item.found.path
-    meter.measure(Request(role, digest(path), texts[found.nearest], path), speech)
 
 
 def _copy(
