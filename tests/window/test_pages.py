@@ -202,4 +202,4 @@ def test_azure_asks_first_and_sends_what_it_said(user, demo, monkeypatch):
         )
         user.until(lambda: user.model.update.uploads_to_allow)
         user.open(demo.root)
-        assert (len(asked), user.model.choice.azure) == (52, False)
+        assert (len(asked), user.model.scorers.pronunciation) == (52, "built-in")

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from voicecheck.cli import clones, options, terminal, verdicts
+from voicecheck.cli import cloning, deciding, importing, listening, options, terminal, verdicts
 from voicecheck.support.errors import VoicecheckError, explain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -45,7 +45,7 @@ def last_study(
 @app.command("open")
 def open_(folder: options.StudyArgument, page: Page | None = None) -> None:
     """Open a study in the window, creating it if it is new."""
-    _window(options.open_study(folder, create=True).root, page)
+    _window(options.open_study(folder, create=True).folder.root, page)
 
 
 @app.command()
@@ -63,20 +63,9 @@ def demo(
         _window(study.root, Page.VERDICT)
 
 
-for command in (
-    verdicts.score,
-    verdicts.judge,
-    clones.import_,
-    clones.pair,
-    clones.kit,
-    clones.generate,
-    clones.note,
-    verdicts.compare,
-    verdicts.history,
-    verdicts.report,
-    verdicts.votes,
-):
-    app.command(command.__name__.rstrip("_"))(command)
+for module in (verdicts, importing, cloning, deciding, listening):
+    for command in module.COMMANDS:
+        app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
 
 
 def _has_display() -> bool:

@@ -1,23 +1,18 @@
 """The arguments that several commands share."""
 
 import math
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from voicecheck.core.ruler import Axis, Thresholds
+from voicecheck.measure.scorers import BUILT_IN, PRONUNCIATION_SCORERS
 from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.work import keep_blas_to_one_thread
 
 if TYPE_CHECKING:
-    from voicecheck.core.result import Result
-    from voicecheck.study.folder import StudyFolder
-
-
-class Scorer(StrEnum):
-    BUILT_IN = "built-in"
-    AZURE = "azure"
+    from voicecheck.api.study import Study
 
 
 def finite(value: float | None) -> float | None:
@@ -38,7 +33,11 @@ VoiceModel = Annotated[
     typer.Option(metavar="FILE_OR_HUB_ID", help="An ONNX speaker model to use instead."),
 ]
 PronunciationScorer = Annotated[
-    Scorer, typer.Option(help="With azure, the study's audio is uploaded to your Azure endpoint.")
+    str,
+    typer.Option(
+        metavar="|".join(PRONUNCIATION_SCORERS),
+        help="With azure, the study's audio is uploaded to your Azure endpoint.",
+    ),
 ]
 
 
@@ -47,37 +46,22 @@ def thresholds(stored: Thresholds, voice: float | None, pronunciation: float | N
     return {axis: stored[axis] if value is None else value for axis, value in given.items()}
 
 
-def open_study(folder: Path, *, create: bool = False) -> "StudyFolder":
-    from voicecheck.cli import terminal
-    from voicecheck.study.folder import StudyFolder
-
-    study = StudyFolder.open(folder, create=create)
-    if study.notice:
-        terminal.tell(study.notice)
-    return study
-
-
-def scored(
-    study: "StudyFolder",
+def open_study(
+    folder: Path,
     voice_model: str | None = None,
-    scorer: Scorer = Scorer.BUILT_IN,
-    given: tuple[float | None, float | None] = (None, None),
-) -> "Result":
-    """Score a study, and add the result to its history."""
+    scorer: str = BUILT_IN,
+    *,
+    create: bool = False,
+) -> "Study":
+    """Open a study, and say what that had to mend."""
+    from voicecheck.api.study import Study
     from voicecheck.cli import terminal
-    from voicecheck.measure.meter import Meter
-    from voicecheck.measure.scorers import Scorers
-    from voicecheck.present import history
-    from voicecheck.study.scoring import score_study
 
-    meter = Meter(Scorers(voice_model, azure=scorer is Scorer.AZURE))
-    result = score_study(study, meter, terminal.progress())
-    result = result.at(thresholds(result.thresholds, *given))
-    try:
-        history.record(study.database, result)
-    except VoicecheckError as error:
-        terminal.tell(f"This result was not added to the history: {error}")
-    return result
+    keep_blas_to_one_thread()
+    study = Study(folder, create=create, voice_model=voice_model, pronunciation_scorer=scorer)
+    if study.folder.notice:
+        terminal.tell(study.folder.notice)
+    return study
 
 
 def check_candidate(name: str, known: "list[str]") -> None:

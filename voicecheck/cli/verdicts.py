@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from voicecheck.cli import options, terminal
-from voicecheck.cli.options import Scorer
 from voicecheck.core.compare import compare as compare_axis
 from voicecheck.core.compare import worst_lines
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline, Level
 from voicecheck.core.verdict import Verdict
+from voicecheck.measure.scorers import BUILT_IN
 from voicecheck.present.export import write_csv
 from voicecheck.study.score_table import judge_table
 from voicecheck.support.errors import VoicecheckError
@@ -29,18 +29,22 @@ def score(
         str | None, typer.Option(metavar="NAME", help="Exit 1 unless NAME is confidently ready.")
     ] = None,
     voice_model: options.VoiceModel = None,
-    pronunciation_scorer: options.PronunciationScorer = Scorer.BUILT_IN,
+    pronunciation_scorer: options.PronunciationScorer = BUILT_IN,
 ) -> None:
     """Give each candidate's verdict, without a window."""
     from voicecheck.listening import sittings
     from voicecheck.present import history
     from voicecheck.study import demo
 
-    study = options.open_study(folder)
+    opened = options.open_study(folder, voice_model, pronunciation_scorer)
+    study = opened.folder
     if csv:
         study.check_export(csv)
-    given = voice_threshold, pronunciation_threshold
-    result = options.scored(study, voice_model, pronunciation_scorer, given)
+    result = opened.score(
+        voice_threshold=voice_threshold,
+        pronunciation_threshold=pronunciation_threshold,
+        control=terminal.progress(),
+    )
     if demo.is_demo(study.root):
         (terminal.tell if as_json else terminal.say)(demo.NOTICE + "\n")
     if as_json:
@@ -90,10 +94,12 @@ def compare(
     first: str,
     second: str,
     voice_model: options.VoiceModel = None,
-    pronunciation_scorer: options.PronunciationScorer = Scorer.BUILT_IN,
+    pronunciation_scorer: options.PronunciationScorer = BUILT_IN,
 ) -> None:
     """Say whether FIRST is better than SECOND on each axis, paired by sentence."""
-    result = options.scored(options.open_study(folder), voice_model, pronunciation_scorer)
+    result = options.open_study(folder, voice_model, pronunciation_scorer).score(
+        control=terminal.progress()
+    )
     for name in (first, second):
         options.check_candidate(name, list(result.judgements))
     terminal.say(f"{first} against {second}", "bold")
@@ -111,14 +117,12 @@ def report(
         bool, typer.Option("--audio", help="Include players. The page then carries your voice.")
     ] = False,
     voice_model: options.VoiceModel = None,
-    pronunciation_scorer: options.PronunciationScorer = Scorer.BUILT_IN,
+    pronunciation_scorer: options.PronunciationScorer = BUILT_IN,
 ) -> None:
     """Write the decision as one self-contained page."""
-    from voicecheck.present.report import write_report
 
-    study = options.open_study(folder)
-    result = options.scored(study, voice_model, pronunciation_scorer)
-    write_report(study, result, file, audio=audio)
+    study = options.open_study(folder, voice_model, pronunciation_scorer)
+    result = study.report(file, audio=audio, result=study.score(control=terminal.progress()))
     terminal.say(f"{result.headline}\nWrote {file}.")
 
 
@@ -126,7 +130,7 @@ def history(folder: options.StudyArgument, as_json: options.Json = False) -> Non
     """Show each earlier result with its date, newest first."""
     from voicecheck.present.history import entries
 
-    found = entries(options.open_study(folder).database)
+    found = entries(options.open_study(folder).folder.database)
     if as_json:
         print(json.dumps([{"at": e.at.isoformat(), **e.result} for e in found], indent=1))
     elif not found:
@@ -136,12 +140,4 @@ def history(folder: options.StudyArgument, as_json: options.Json = False) -> Non
             terminal.section(entry.when, entry.lines())
 
 
-def votes(
-    folder: options.StudyArgument, file: Annotated[Path, typer.Argument(metavar="FILE.csv")]
-) -> None:
-    """Export the votes of finished blind tests."""
-    from voicecheck.listening.sittings import export_votes
-
-    study = options.open_study(folder)
-    export_votes(study, options.scored(study), file)
-    terminal.say(f"Wrote {file}.")
+COMMANDS = (score, judge, compare, history, report)

@@ -7,12 +7,11 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from voicecheck.audio.clip import Clip
 from voicecheck.core.candidate import NOT_SCORED
 from voicecheck.core.ruler import Score, Word
 from voicecheck.measure.cache import Cache, Key
+from voicecheck.measure.networks.runtime import once
 from voicecheck.measure.pronunciation.built_in import BuiltInPronunciation
 from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
 from voicecheck.measure.pronunciation.readings import model_reading
@@ -58,12 +57,10 @@ class Measurement:
 
 
 class Meter:
-    def __init__(self, choice: Scorers) -> None:
-        # Clips run side by side, so a thread pool inside numpy would only fight them for cores.
-        threadpool_limits(1, "blas")
+    def __init__(self, scorers: Scorers) -> None:
         self.cache = Cache()
-        self.voice = choice.voice(self.cache)
-        self.pronunciation = choice.pronunciation(self.cache)
+        self.voice = scorers.make_voice(self.cache)
+        self.pronunciation = scorers.make_pronunciation(self.cache)
 
     def stored(self, request: Request) -> Measurement | None:
         """The measurement if it needs no work, and so no model."""
@@ -135,6 +132,7 @@ class Meter:
         """Measure the model readings of `text`, so that a take of it need not wait for them."""
         for voice in self.pronunciation.model_voices:
             self.measure(Request(Role.MODEL_VOICE, voice, text))
+        _warm_up()
 
     def _speech(self, request: Request) -> Speech:
         if request.path:
@@ -180,6 +178,11 @@ class Meter:
     def _pronunciation_key(self, request: Request) -> Key:
         accented = request.role is Role.LEARNER_VOICE
         return _VERSION, self.pronunciation.name, request.identity, accented, request.text
+
+
+@once
+def _warm_up() -> None:
+    Meter(Scorers()).warm_up()
 
 
 def text_problem(text: str | None) -> str | None:

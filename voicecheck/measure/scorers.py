@@ -1,9 +1,11 @@
 """The one small interface for each axis, and the choice of what stands behind it."""
 
+import pkgutil
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from voicecheck.core.ruler import Score
+from voicecheck.support.errors import VoicecheckError
 
 if TYPE_CHECKING:
     from voicecheck.audio.clip import Floats
@@ -11,6 +13,16 @@ if TYPE_CHECKING:
     from voicecheck.measure.sound.speech import Speech
     from voicecheck.measure.voice.cohort import Cohort
 
+BUILT_IN = "built-in"
+# By name, what makes each scorer. They are imported only when chosen, since each loads libraries.
+VOICE_SCORERS = {
+    BUILT_IN: "voicecheck.measure.voice.built_in:BuiltInVoice",
+    "onnx": "voicecheck.measure.voice.onnx_model:OnnxVoice",
+}
+PRONUNCIATION_SCORERS = {
+    BUILT_IN: "voicecheck.measure.pronunciation.built_in:BuiltInPronunciation",
+    "azure": "voicecheck.measure.pronunciation.azure:from_environment",
+}
 RECOMMENDED_VOICE_MODEL = "Wespeaker/wespeaker-voxceleb-resnet34-LM"
 
 
@@ -37,25 +49,29 @@ class PronunciationScorer(Protocol):
 
 @dataclass(frozen=True)
 class Scorers:
-    """Never stored in a study, so that a study from someone else cannot switch anything on."""
+    """The scorer for each axis.
+
+    It is never stored in a study, so that a study from someone else cannot switch anything on.
+    """
 
     voice_model: str | None = None
-    azure: bool = False
+    pronunciation: str = BUILT_IN
 
-    def voice(self, cache: "Cache") -> VoiceScorer:
-        if self.voice_model:
-            from voicecheck.measure.voice.onnx_model import OnnxVoice
+    def __post_init__(self) -> None:
+        if self.pronunciation not in PRONUNCIATION_SCORERS:
+            raise VoicecheckError(
+                f"there is no pronunciation scorer “{self.pronunciation}”; there are: "
+                + ", ".join(PRONUNCIATION_SCORERS)
+            )
 
-            return OnnxVoice(self.voice_model, cache)
-        from voicecheck.measure.voice.built_in import BuiltInVoice
+    def make_voice(self, cache: "Cache") -> VoiceScorer:
+        name, arguments = (
+            ("onnx", (self.voice_model, cache)) if self.voice_model else (BUILT_IN, ())
+        )
+        scorer: VoiceScorer = pkgutil.resolve_name(VOICE_SCORERS[name])(*arguments)
+        return scorer
 
-        return BuiltInVoice()
-
-    def pronunciation(self, cache: "Cache") -> PronunciationScorer:
-        if self.azure:
-            from voicecheck.measure.pronunciation.azure import Azure
-
-            return Azure.from_environment()
-        from voicecheck.measure.pronunciation.built_in import BuiltInPronunciation
-
-        return BuiltInPronunciation(cache)
+    def make_pronunciation(self, cache: "Cache") -> PronunciationScorer:
+        make = pkgutil.resolve_name(PRONUNCIATION_SCORERS[self.pronunciation])
+        scorer: PronunciationScorer = make(cache)
+        return scorer

@@ -34,6 +34,17 @@ class Control:
         self.report(Progress(doing, done, total))
 
 
+def keep_blas_to_one_thread() -> None:
+    """Stop numpy's own threads from fighting ours for the cores.
+
+    It changes the whole process, so it is for the command and the worker, and never for the API.
+    """
+    import numpy  # noqa: F401 - only a library that has been loaded can be limited.
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1, "blas")
+
+
 def cores() -> int:
     allowed = getattr(os, "sched_getaffinity", None)
     return min(len(allowed(0)) if allowed else os.cpu_count() or 1, _MOST_THREADS)

@@ -28,9 +28,9 @@ _PATIENCE = 15  # In a large study, scanning and publishing each get one part in
 
 class LiveScoring:
     def __init__(
-        self, study: StudyFolder, choice: Scorers, publish: Callable[[Update], None]
+        self, study: StudyFolder, scorers: Scorers, publish: Callable[[Update], None]
     ) -> None:
-        self._study, self._choice, self._publish = study, choice, publish
+        self._study, self._scorers, self._publish = study, scorers, publish
         self._scoring: Scoring | None = None
         self._wake = threading.Event()
         self._stopped = self._paused = self._poked = False
@@ -72,7 +72,7 @@ class LiveScoring:
     def _run(self) -> None:
         pool = ThreadPoolExecutor(cores(), "scoring")
         try:
-            self._scoring = Scoring(self._study, Meter(self._choice))
+            self._scoring = Scoring(self._study, Meter(self._scorers))
             self._loop(self._scoring, pool)
         except Exception as error:
             self._publish(Update(problem=explain(error)))
@@ -124,7 +124,9 @@ class LiveScoring:
         if update.result and not (left or problem or self._not_allowed):
             try:
                 database = self._study.database
-                result = update.result.at(database.thresholds())
+                result = replace(
+                    update.result, thresholds=database.thresholds(), details=database.details()
+                )
                 history.record(database, result)
                 update = replace(update, second_opinions=history.second_opinions(database, result))
             except VoicecheckError as error:

@@ -8,7 +8,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from voicecheck.worker.jobs.job import Job
 
 _EXIT_SECONDS = 4
 _LONG_FRAME, _REST_SECONDS = 2**15, 0.003
@@ -37,8 +40,9 @@ class WorkerProcess:
         self._threads = [threading.Thread(target=self._write, name="to worker", daemon=True)]
         self._threads[0].start()
 
-    def send(self, call: int, name: str, *arguments: object) -> None:
-        self._outbox.put((call, name, arguments))
+    def send(self, call: int, job: "Job[Any] | None") -> None:
+        """Ask for a job, or with None, cancel the one with this id."""
+        self._outbox.put((call, job))
 
     def listen(self, on_message: Callable[[Any], None]) -> None:
         """`on_message` is called on the reading thread, last of all with None."""

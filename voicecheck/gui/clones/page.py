@@ -33,6 +33,7 @@ from voicecheck.listening.rows import Source
 from voicecheck.present.palette import SHAPES
 from voicecheck.present.summary import clip_text, coverage, unmeasured
 from voicecheck.study import edits
+from voicecheck.worker.jobs.cloning import WriteKit
 
 _LEGEND = "   ".join(
     [
@@ -102,7 +103,7 @@ class ClonesPage(View):
 
     def write_kit(self, folder: Path) -> None:
         self.model.start_job(
-            "Writing the kit", "kit", self.model.study, folder, done=self.model.say
+            "Writing the kit", WriteKit(self.model.study.root, folder), done=self.model.say
         )
 
     @property

@@ -9,6 +9,7 @@ from voicecheck.gui.widgets.builders import Form, label
 from voicecheck.gui.widgets.message import Message
 from voicecheck.study.names import check_candidate
 from voicecheck.support.errors import VoicecheckError
+from voicecheck.worker.jobs.cloning import Generate
 
 _INTRO = (
     "Runs your cloner for every sentence and setting. Each setting becomes a candidate. Clips "
@@ -82,4 +83,4 @@ class GenerateDialog(Form):
                     parent, "Generate", [(str(outcome), outcome.failures[:_FAILURES_SHOWN])]
                 ).open()
 
-        model.start_job("Generating", "generate", model.study, name, cloner, grid, done=done)
+        model.start_job("Generating", Generate(model.study, name, cloner, grid), done=done)

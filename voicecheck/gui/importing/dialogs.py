@@ -14,6 +14,7 @@ from voicecheck.gui.widgets.builders import Form
 from voicecheck.study.edits import Imported
 from voicecheck.study.folder import AUDIO_EXTENSIONS, CLONES
 from voicecheck.study.names import check_candidate, safe_part
+from voicecheck.worker.jobs.importing import Import
 
 
 def choose_files(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
@@ -31,7 +32,14 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 
 
 def bring(
-    parent: QWidget, model: StudyModel, playback: Playback, paths: list[Path], **how: object
+    parent: QWidget,
+    model: StudyModel,
+    playback: Playback,
+    paths: list[Path],
+    *,
+    part: str,
+    name: str = "",
+    replace: bool = False,
 ) -> None:
     study = model.study
 
@@ -42,7 +50,7 @@ def bring(
         if outcome.doubts and study is model.current:
             PairDialog(parent, model, playback, outcome.doubts).open()
 
-    model.start_job("Importing", "import_audio", study, paths, how, done=done)
+    model.start_job("Importing", Import(study.root, tuple(paths), part, name, replace), done=done)
 
 
 class WhoseDialog(Form):

@@ -41,4 +41,4 @@ class SentencesDialog(Form):
         study.set_sentences(
             sentences.from_lines(self.editor.toPlainText(), self._known, study.used_ids())
         )
-        self._model.backend.live("poke")
+        self._model.backend.poke()

@@ -36,6 +36,7 @@ from voicecheck.listening.rows import Loaded, Source
 from voicecheck.study import edits
 from voicecheck.study.folder import OTHERS, REFERENCE, TAKES, transcript_of
 from voicecheck.study.names import safe_part
+from voicecheck.worker.jobs.watching import Prepare
 
 _PARTS = {TAKES: "Takes", REFERENCE: "Reference", OTHERS: "Other people"}
 _PURPOSES = {
@@ -213,7 +214,7 @@ class RecordPage(View):
             if self.part == REFERENCE:
                 self._load_transcript(slot)
             elif slot.text and self.isVisible():
-                self.model.backend.call("prepare", slot.text)
+                self.model.backend.call(Prepare(slot.text))
         self._shown = slot
         if slot and slot.clips and self.isVisible():
             self._playback.fetch([Source.of(slot.clips[-1])])

@@ -14,6 +14,7 @@ from voicecheck.gui.state.model import StudyModel
 from voicecheck.study.recordings import Recording
 from voicecheck.support import limits
 from voicecheck.support.errors import explain
+from voicecheck.worker.jobs.watching import Needle
 
 _TICK_MS = 30
 _NEEDLE_SECONDS, _NEEDLE_EVERY = 2.0, 0.18
@@ -140,4 +141,4 @@ class Recorder(QObject):
             self.needle.emit(raw if self.microphone else None)
 
         self._needle_asked = True
-        self._model.backend.call("needle", heard, done=show, failed=lambda _: show(None))
+        self._model.backend.call(Needle(heard), done=show, failed=lambda _: show(None))

@@ -14,6 +14,7 @@ from voicecheck.gui.importing.sentences_dialog import SentencesDialog
 from voicecheck.gui.shell.scorers_dialog import ScorersDialog
 from voicecheck.gui.widgets.builders import literal
 from voicecheck.listening import sittings
+from voicecheck.worker.jobs.studies import BuildDemo
 
 if TYPE_CHECKING:
     from voicecheck.gui.shell.window import Window
@@ -31,7 +32,7 @@ def open_study(window: "Window") -> None:
 
 def open_demo(window: "Window") -> None:
     window.model.start_job(
-        "Making the demo", "demo", done=lambda root: window.open_study(root, "verdict")
+        "Making the demo", BuildDemo(), done=lambda root: window.open_study(root, "verdict")
     )
 
 

@@ -8,7 +8,13 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QWidget
 from voicecheck.core.wording import count
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.widgets.builders import Form, button, label, row
-from voicecheck.measure.scorers import RECOMMENDED_VOICE_MODEL, Scorers
+from voicecheck.measure.scorers import (
+    BUILT_IN,
+    PRONUNCIATION_SCORERS,
+    RECOMMENDED_VOICE_MODEL,
+    Scorers,
+)
+from voicecheck.worker.jobs.watching import AllowUploads
 
 _INTRO = (
     "Get a second opinion. All four baselines are measured again, and the Verdict page shows "
@@ -20,16 +26,22 @@ class ScorersDialog(Form):
     def __init__(self, parent: QWidget, model: StudyModel) -> None:
         super().__init__(parent, "Scorers", _INTRO, "Use these")
         self._model = model
-        self.voice = QLineEdit(model.choice.voice_model or "", placeholderText="Built-in")
+        self.voice = QLineEdit(model.scorers.voice_model or "", placeholderText="Built-in")
         self.pronunciation = QComboBox()
-        self.pronunciation.addItems(["Built-in", "Azure (uploads audio, and asks first)"])
-        self.pronunciation.setCurrentIndex(model.choice.azure)
+        for name in PRONUNCIATION_SCORERS:
+            self.pronunciation.addItem(name.capitalize(), name)
+        self.pronunciation.setCurrentText(model.scorers.pronunciation.capitalize())
         hint = f"An ONNX speaker model, as a file or a hub id such as {RECOMMENDED_VOICE_MODEL}."
         self.fields.addRow("Voice", row((self.voice, 1), button("Choose…", self._choose)))
         self.fields.addRow("", label(hint, "quiet"))
         self.fields.addRow("Pronunciation", self.pronunciation)
         self.fields.addRow(
-            "", label("Azure needs AZURE_SPEECH_KEY and AZURE_SPEECH_ENDPOINT.", "quiet")
+            "",
+            label(
+                "Azure uploads audio, and asks first. It needs AZURE_SPEECH_KEY and "
+                "AZURE_SPEECH_ENDPOINT.",
+                "quiet",
+            ),
         )
         self.voice.setFocus()
 
@@ -38,12 +50,12 @@ class ScorersDialog(Form):
             self.voice.setText(name)
 
     def submit(self) -> None:
-        choice = Scorers(self.voice.text().strip() or None, bool(self.pronunciation.currentIndex()))
-        if choice.azure:
-            from voicecheck.measure.pronunciation.azure import Azure
+        scorers = Scorers(self.voice.text().strip() or None, self.pronunciation.currentData())
+        if scorers.pronunciation != BUILT_IN:  # So that a missing key is said here.
+            from voicecheck.measure.cache import Cache
 
-            Azure.from_environment()
-        self._model.choose(choice)
+            scorers.make_pronunciation(Cache())
+        self._model.choose(scorers)
 
 
 class UploadDialog(Form):
@@ -57,4 +69,4 @@ class UploadDialog(Form):
         super().__init__(parent, "Upload audio to Azure?", intro, "Upload")
         self.ok.setDefault(False)
         self.ok.setAutoDefault(False)
-        self.accepted.connect(lambda: model.backend.live("allow_uploads", waiting))
+        self.accepted.connect(lambda: model.backend.call(AllowUploads(waiting)))

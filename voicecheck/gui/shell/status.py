@@ -7,6 +7,8 @@ from voicecheck.core.wording import count
 from voicecheck.gui.shell.scorers_dialog import UploadDialog
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.widgets.builders import button, label, restyle, row, tooltip
+from voicecheck.measure.scorers import BUILT_IN
+from voicecheck.worker.jobs.watching import Pause
 
 _MESSAGE_MS, _PROBLEM_MS = 10_000, 30_000
 
@@ -69,13 +71,13 @@ class StatusStrip(QWidget):
         if update.uploads_to_allow and not self._asked_to_upload:
             self._asked_to_upload = True
             UploadDialog(self, self._model).open()
-        self._asked_to_upload &= self._model.choice.azure
+        self._asked_to_upload &= self._model.scorers.pronunciation != BUILT_IN
 
     def _act(self) -> None:
         model = self._model
         if model.jobs:
             model.backend.cancel(next(reversed(model.jobs)))
         elif model.update.left:
-            model.backend.live("pause", not model.update.paused)
+            model.backend.call(Pause(not model.update.paused))
         else:
             UploadDialog(self, model).open()

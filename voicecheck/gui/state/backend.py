@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from voicecheck.support.work import Progress
+from voicecheck.worker.jobs.job import Job
+from voicecheck.worker.jobs.watching import Poke, Watch
 from voicecheck.worker.process import WorkerProcess
 
+T = TypeVar("T")
 CRASHED = "the scoring process stopped unexpectedly"
 
 
@@ -42,31 +45,32 @@ class Backend(QObject):
         """Started when first needed, and again after a crash."""
         return self._process or self._adopt(WorkerProcess())
 
-    def watch(self, study: object, choice: object) -> None:
-        self._watching = next(self._ids)
-        self.process.send(self._watching, "watch", study, choice)
+    def watch(self, job: Watch) -> None:
+        """Start scoring a study. Updates about any earlier one are dropped from now on."""
+        self._watching = self.call(job)
 
-    def live(self, method: str, *arguments: object) -> None:
+    def poke(self) -> None:
+        """Have the open study's folder looked at now."""
         if self._watching:
-            self.process.send(0, "live", method, *arguments)
+            self.call(Poke())
 
     def call(
         self,
-        job: str,
-        *arguments: object,
-        done: Callable[[Any], object] | None = None,
+        job: Job[T],
+        *,
+        done: Callable[[T], object] | None = None,
         failed: Callable[[str], object] | None = None,
         progress: Callable[[Progress], object] | None = None,
     ) -> int:
-        """Run a method of `worker.Jobs`. Returns an id to cancel it by."""
+        """Run a job in the worker. Returns an id to cancel it by."""
         call = next(self._ids)
         if not self._closed:
             self._calls[call] = _Call(done, failed, progress)
-            self.process.send(call, job, *arguments)
+            self.process.send(call, job)
         return call
 
     def cancel(self, call: int) -> None:
-        self.process.send(call, "cancel")
+        self.process.send(call, None)
 
     def close(self) -> None:
         self._closed, self._watching = True, 0

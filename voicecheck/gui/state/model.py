@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
@@ -15,14 +15,17 @@ from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline
 from voicecheck.core.wording import sentence
 from voicecheck.gui.state.backend import CRASHED, Backend
 from voicecheck.listening import sittings
-from voicecheck.measure.scorers import Scorers
+from voicecheck.measure.scorers import BUILT_IN, Scorers
 from voicecheck.study import recordings
 from voicecheck.study.edits import Change
 from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError, explain
 from voicecheck.support.work import Progress
+from voicecheck.worker.jobs.job import Job
+from voicecheck.worker.jobs.watching import Watch
 from voicecheck.worker.update import Update
 
+T = TypeVar("T")
 _RECENT_STUDIES = 8
 _RESTARTS = 2
 _NO_SCALE = dict.fromkeys(Axis, Baseline(None, None, "", missing="the study is being read"))
@@ -43,7 +46,7 @@ class StudyModel(QObject):
         self.update = Update()
         self.details: dict[str, Details] = {}
         self.sittings: list[sittings.Sitting] = []
-        self.choice = Scorers(str(settings.value("voice_model", "")) or None)
+        self.scorers = Scorers(str(settings.value("voice_model", "")) or None)
         self.jobs: dict[int, Progress] = {}
         self.undoable: list[Change] = []
         self.last_generation: dict[str, str] = {}
@@ -87,7 +90,7 @@ class StudyModel(QObject):
             self.settings.setValue(
                 "recent", [str(p) for p in [study.root, *others]][:_RECENT_STUDIES]
             )
-            self.choose(replace(self.choice, azure=False))  # Consent is for one study.
+            self.choose(replace(self.scorers, pronunciation=BUILT_IN))  # Consent is for one study.
             self.opened.emit()
             self.changed.emit()
             if study.notice:
@@ -98,22 +101,24 @@ class StudyModel(QObject):
         if paths:
             self.say(f"Recovered an interrupted recording: {', '.join(p.name for p in paths)}.")
 
-    def choose(self, choice: Scorers) -> None:
-        self.choice = choice
-        self.settings.setValue("voice_model", choice.voice_model or "")
+    def choose(self, scorers: Scorers) -> None:
+        self.scorers = scorers
+        self.settings.setValue("voice_model", scorers.voice_model or "")
         self.score_again()
 
     def score_again(self) -> None:
         """Whatever was measured is cached, so this retries only what failed."""
         if self.current:
-            self.backend.watch(self.current, self.choice)
+            self.backend.watch(Watch(self.current, self.scorers))
 
     def _receive(self, update: Update) -> None:
         if update.problem and update.problem != self.update.problem:
             self.warn(update.problem)
         self.update = update
         if update.result:
-            self.result = update.result.at(self.result.thresholds)
+            self.result = replace(
+                update.result, thresholds=self.result.thresholds, details=self.details
+            )
         else:  # The chosen scorer could not start, and another's numbers must not stand for it.
             no_scale = dict.fromkeys(Axis, Baseline(None, None, "", missing=update.problem))
             self.result = Result(
@@ -124,6 +129,7 @@ class StudyModel(QObject):
             if not (update.problem or self._writing):
                 with self.reporting():
                     self.details = self.study.database.details()
+                    self.result = replace(self.result, details=self.details)
         self.changed.emit()
         self.busy_changed.emit()
 
@@ -184,15 +190,13 @@ class StudyModel(QObject):
 
     def _deliver(self, future: Future[object], done: Callable[[Any], object] | None) -> None:
         self._writing -= 1
-        self.backend.live("poke")
+        self.backend.poke()
         with self.reporting():
             value = future.result()
             if done:
                 done(value)
 
-    def start_job(
-        self, doing: str, job: str, *arguments: object, done: Callable[[Any], object]
-    ) -> None:
+    def start_job(self, doing: str, job: Job[T], *, done: Callable[[T], object]) -> None:
         """A long job in the worker, with progress and a way to cancel."""
 
         def show(progress: Progress) -> None:
@@ -202,12 +206,11 @@ class StudyModel(QObject):
         def end(then: Callable[[Any], object], value: object) -> None:
             del self.jobs[call]
             self.busy_changed.emit()
-            self.backend.live("poke")
+            self.backend.poke()
             then(value)
 
         call = self.backend.call(
             job,
-            *arguments,
             done=lambda value: end(done, value),
             failed=lambda message: end(self.warn, f"{doing} stopped: {message}"),
             progress=show,

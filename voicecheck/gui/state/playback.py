@@ -10,6 +10,7 @@ from voicecheck.audio.player import Player
 from voicecheck.audio.sound import RATE, matched_gains
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.listening.rows import Loaded, Source
+from voicecheck.worker.jobs.listening import Load
 
 _KEPT_SAMPLES = 600 * RATE
 _ALWAYS_KEPT = 30  # Sounds: enough for the rows in view, however long they are.
@@ -63,7 +64,7 @@ class Playback(QObject):
 
         self._asked.add((source, pictures))
         root = self._model.study.root
-        self._model.backend.call("load", root, source, pictures, done=arrive, failed=arrive)
+        self._model.backend.call(Load(root, source, pictures), done=arrive, failed=arrive)
 
     def _samples(self) -> int:
         return sum(

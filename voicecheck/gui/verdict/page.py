@@ -21,6 +21,7 @@ from voicecheck.present import history, summary
 from voicecheck.present.palette import SHAPES
 from voicecheck.study import demo
 from voicecheck.support.errors import VoicecheckError
+from voicecheck.worker.jobs.studies import WriteReport
 
 _HEADINGS = ("Candidate", "Verdict", "Voice", "Pronun.", "Clips")
 _HISTORY_SHOWN = 100
@@ -154,5 +155,5 @@ class ReportDialog(Form):
         model, path = self._model, Path(self.path.text()).expanduser()
         if model.update.left or model.update.result is None:
             raise VoicecheckError("scoring has not finished; save the report once it has")
-        arguments = model.study, model.result, path, self.audio.isChecked()
-        model.start_job("Writing the report", "report", *arguments, done=model.say)
+        job = WriteReport(model.study.root, model.result, path, self.audio.isChecked())
+        model.start_job("Writing the report", job, done=model.say)

@@ -42,14 +42,6 @@ class Azure:
         self._failures = 0
         self._last_failure = ""
 
-    @classmethod
-    def from_environment(cls) -> "Azure":
-        names = "AZURE_SPEECH_ENDPOINT", "AZURE_SPEECH_KEY"
-        values = [os.environ.get(name, "").strip() for name in names]
-        if not all(values):
-            raise VoicecheckError(f"to score with Azure, set {' and '.join(names)}")
-        return cls(*values)
-
     def score(self, speech: Speech, text: str, *, model_voice: str | None = None) -> Score:
         if speech.clip.seconds > _LONGEST_SECONDS:
             return Score(reason=f"Azure assesses at most {_LONGEST_SECONDS} s of speech")
@@ -91,6 +83,15 @@ class Azure:
                 if refusal.status != web.THROTTLED or (wait := next(waits, None)) is None:
                     raise
                 time.sleep(max(wait, refusal.retry_after))
+
+
+def from_environment(_cache: object = None) -> Azure:
+    """The scorer for the endpoint and the key that the environment names."""
+    names = "AZURE_SPEECH_ENDPOINT", "AZURE_SPEECH_KEY"
+    values = [os.environ.get(name, "").strip() for name in names]
+    if not all(values):
+        raise VoicecheckError(f"to score with Azure, set {' and '.join(names)}")
+    return Azure(*values)
 
 
 def _read_reply(reply: Any, speech: Speech, text: str) -> Score:

@@ -1,0 +1,1 @@
+"""The Python API, which the commands and the window call too."""

@@ -1,0 +1,82 @@
+"""An open study with its scorers: what every part of `Study` works on."""
+
+import logging
+import threading
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from voicecheck.core.checked import Checked
+from voicecheck.core.result import Result
+from voicecheck.core.ruler import Axis
+from voicecheck.measure.scorers import BUILT_IN, Scorers
+from voicecheck.present import history
+from voicecheck.study.folder import StudyFolder
+from voicecheck.support.errors import VoicecheckError
+from voicecheck.support.work import Control
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from voicecheck.measure.meter import Meter
+    from voicecheck.study.checking import Checker
+
+log = logging.getLogger(__name__)
+AnyPath = str | PathLike[str]
+
+
+class OpenStudy:
+    """Opens a study, scores it, and checks single clips against it."""
+
+    def __init__(
+        self,
+        path: AnyPath,
+        *,
+        create: bool = False,
+        voice_model: str | None = None,
+        pronunciation_scorer: str = BUILT_IN,
+    ) -> None:
+        self.scorers = Scorers(voice_model, pronunciation_scorer)
+        self.folder = StudyFolder.open(Path(path), create=create)
+        self._building = threading.Lock()
+        self._checker: Checker | None = None
+
+    @cached_property
+    def _meter(self) -> "Meter":
+        from voicecheck.measure.meter import Meter
+
+        return Meter(self.scorers)
+
+    def score(
+        self,
+        *,
+        voice_threshold: float | None = None,
+        pronunciation_threshold: float | None = None,
+        control: Control | None = None,
+    ) -> Result:
+        """Judge every candidate, and add the result to the study's history."""
+        from voicecheck.study.scoring import score_study
+
+        result = score_study(self.folder, self._meter, control)
+        given = {Axis.VOICE: voice_threshold, Axis.PRONUNCIATION: pronunciation_threshold}
+        chosen = {axis: value for axis, value in given.items() if value is not None}
+        result = replace(result, thresholds={**result.thresholds, **chosen})
+        try:
+            history.record(self.folder.database, result)
+        except VoicecheckError as error:
+            log.warning("This result was not added to the history: %s", error)
+        return result
+
+    def check(self, clip: "AnyPath | tuple[ArrayLike, int]", text: str) -> Checked:
+        """Judge one clip of `text`: a file, or samples with their rate.
+
+        The ruler is built on the first call. Nothing is written to the study, and any thread may
+        call it.
+        """
+        from voicecheck.study.checking import Checker
+
+        with self._building:
+            self._checker = self._checker or Checker(self.folder, self._meter)
+        return self._checker.check(clip if isinstance(clip, tuple) else Path(clip), text)

@@ -1,0 +1,69 @@
+"""Commands that put audio into a study."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from voicecheck.cli import options, terminal
+from voicecheck.support.errors import VoicecheckError
+
+
+class Part(StrEnum):
+    CLONES = "clones"
+    TAKES = "takes"
+    REFERENCE = "reference"
+    OTHERS = "others"
+    MODEL = "model"
+
+
+def import_(
+    folder: options.StudyArgument,
+    sources: Annotated[list[Path], typer.Argument(help="Files, folders, zips or a meta.lst.")],
+    name: Annotated[
+        str | None, typer.Option(help="The candidate or person. Subfolders become NAME/SUBFOLDER.")
+    ] = None,
+    into: Annotated[Part, typer.Option(help="The part of the study.")] = Part.CLONES,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Move older clips of the same sentences to .trash.")
+    ] = False,
+) -> None:
+    """Copy audio in and pair it with sentences, by id or by what is said."""
+
+    if name is None and into in (Part.CLONES, Part.OTHERS):
+        raise VoicecheckError("give --name, to say whose audio this is")
+    if missing := [source for source in sources if not source.exists()]:
+        raise VoicecheckError(f"there is no file or folder at {missing[0]}")
+    study = options.open_study(folder, create=True)
+    outcome = study.import_audio(
+        *sources, name=name or "", into=into.value, replace=replace, control=terminal.progress()
+    )
+    terminal.say(str(outcome))
+    terminal.section("Candidates", sorted(outcome.groups))
+    terminal.section(
+        "To settle with: voicecheck pair STUDY FILE ID  (or --text, to add a sentence)",
+        (
+            f"{doubt.file}: {doubt.reason}"
+            + (f"; nearest is {doubt.nearest}" if doubt.nearest else "")
+            for doubt in outcome.doubts
+        ),
+    )
+
+
+def pair(
+    folder: options.StudyArgument,
+    file: Annotated[str, typer.Argument(help="As import lists it: clones/NAME/FILE.wav.")],
+    sentence: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
+    text: Annotated[str | None, typer.Option(help="What it says, in place of an id.")] = None,
+) -> None:
+    """Say which sentence a file in the study is."""
+    from voicecheck.study import edits
+
+    if (sentence is None) == (text is None):
+        raise VoicecheckError("give either a sentence id or --text")
+    change = edits.pair(options.open_study(folder).folder, file, sentence, text or "")
+    terminal.say(change.description + ".")
+
+
+COMMANDS = (import_, pair)
