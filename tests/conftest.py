@@ -18,6 +18,8 @@ def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("VOICECHECK_CACHE", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
             patch.setenv(name, str(tmp_path_factory.mktemp(name)))
+        if kept := os.environ.get("VOICECHECK_TEST_CACHE"):  # Quicker, but it can hide faults.
+            patch.setenv("VOICECHECK_CACHE", kept)
         for name in ("AZURE_SPEECH_KEY", "AZURE_SPEECH_ENDPOINT", "VOICECHECK_API_KEY"):
             patch.delenv(name, raising=False)
         yield

@@ -98,3 +98,8 @@ def locate(part, whole):
 
     at = int(correlate(whole, part, "valid").argmax())
     return at, np.corrcoef(part, whole[at : at + len(part)])[0, 1]
+
+
+def verdict_of(user, name):
+    judged = user.model.result.judgements.get(name)
+    return judged and judged.verdict

@@ -1,25 +1,17 @@
 import json
 import shutil
-import sys
 
 import azure_mock
 import psutil
 import speaker_model
+from driving import verdict_of
 from helpers import LEAKY, READY, STRANGER, hiss, local_server, silence, tone
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from voicecheck.core.ruler import Axis
-from voicecheck.gui.generate.dialog import GenerateDialog
-from voicecheck.gui.importing.sentences_dialog import SentencesDialog
 from voicecheck.gui.shell.scorers_dialog import ScorersDialog
-from voicecheck.measure.networks import piper
 from voicecheck.present import history
-
-
-def verdict_of(user, name):
-    judged = user.model.result.judgements.get(name)
-    return judged and judged.verdict
 
 
 def not_measured(user):
@@ -103,32 +95,6 @@ def test_scoring_can_be_cancelled_and_survives_a_crash(user, demo, tmp_path, mon
     user.until(lambda: verdict_of(user, READY) == "ready")
 
 
-def test_a_dropped_file_with_another_name_gets_its_sentence_typed(user, bare, tmp_path):
-    text = "Purple elephants never travel without their umbrellas."
-    piper.speak(text, "john", pace=1.1).save(tmp_path / "Voice_2027.wav")
-    user.open(bare.root, "clones")
-    user.drop(tmp_path / "Voice_2027.wav")
-    user.dialog().name.setText("web")
-    user.press("Return")
-    user.told("1 not paired")
-    user.dialog().says.setCurrentText(text)
-    user.press("Return")
-    user.until(lambda: verdict_of(user, "web") == "ready")
-    assert bare.sentences()["s09"] == text
-
-
-def test_sentences_are_pasted_or_loaded(user, tmp_path):
-    user.open(tmp_path / "new")
-    (tmp_path / "mine.txt").write_text("First, mine.\r\n\r\nSecond.\r\n")
-    dialog = SentencesDialog(user.window, user.model)
-    dialog.load(tmp_path / "mine.txt")
-    dialog.editor.appendPlainText("Pasted.")
-    dialog.accept()
-    user.until(
-        lambda: list(user.model.result.sentences.values()) == ["First, mine.", "Second.", "Pasted."]
-    )
-
-
 def test_notes_deleting_and_the_report(user, demo, tmp_path):
     user.open(demo.root, "clones")
     page = user.window.clones
@@ -145,26 +111,6 @@ def test_notes_deleting_and_the_report(user, demo, tmp_path):
     user.until(lambda: not verdict_of(user, LEAKY))
     user.window.status.undo.click()
     user.until(lambda: verdict_of(user, LEAKY) == "accent_leakage")
-
-
-def test_generate_and_closing_in_mid_work(user, bare, demo_folder):
-    def run(name, code):
-        dialog = GenerateDialog(user.window, user.model)
-        dialog.name.setText(name)
-        dialog.target.setText(f'"{sys.executable}" -c "{code}" {{id}} {{output}}')
-        dialog.accept()
-
-    user.open(bare.root, "clones")
-    made = f"'{demo_folder}/clones/{READY}/' + sys.argv[1] + '.wav'"
-    run("copy", f"import shutil, sys; shutil.copy({made}, sys.argv[2])")
-    user.told("Made 8 clips")
-    user.until(lambda: verdict_of(user, "copy") == "ready")
-    run("stuck", "import time; time.sleep(99)")
-    worker = psutil.Process(user.model.backend.process.pid)
-    user.until(worker.children)
-    (cloner,) = worker.children()
-    user.window.close()
-    assert not cloner.is_running()
 
 
 def choose_scorers(user, voice="", azure=False):

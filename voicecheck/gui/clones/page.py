@@ -11,7 +11,7 @@ from voicecheck.core.candidate import Candidate, ClipScores
 from voicecheck.core.details import Details, parse_settings
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import count, listed
-from voicecheck.gui.generate.dialog import GenerateDialog
+from voicecheck.gui.generate.tools import cloning_buttons
 from voicecheck.gui.importing import dialogs
 from voicecheck.gui.importing.pair_dialog import PairDialog
 from voicecheck.gui.state.model import StudyModel
@@ -33,7 +33,6 @@ from voicecheck.listening.rows import Source
 from voicecheck.present.palette import SHAPES
 from voicecheck.present.summary import clip_text, coverage, unmeasured
 from voicecheck.study import edits
-from voicecheck.worker.jobs.cloning import WriteKit
 
 _LEGEND = "   ".join(
     [
@@ -94,19 +93,12 @@ class ClonesPage(View):
         return [
             button("Add files…", lambda: dialogs.choose_files(self, self.bring), "primary"),
             button("Add a folder…", choose_folder("Add clones", lambda path: self.bring([path]))),
-            button("Generate…", lambda: GenerateDialog(self, self.model).open()),
-            button("Write the kit…", choose_folder("Write the kit into", self.write_kit)),
+            *cloning_buttons(self, self.model),
         ]
 
     def bring(self, paths: list[Path]) -> None:
         dialogs.ImportDialog(self, self.model, self._playback, paths).open()
 
-    def write_kit(self, folder: Path) -> None:
-        self.model.start_job(
-            "Writing the kit", WriteKit(self.model.study.root, folder), done=self.model.say
-        )
-
-    @property
     def _candidate(self) -> Candidate | None:
         judged = self.model.result.judgements.get(self.table.key or "")
         return judged.candidate if judged else None
