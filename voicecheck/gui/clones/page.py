@@ -99,6 +99,7 @@ class ClonesPage(View):
     def bring(self, paths: list[Path]) -> None:
         dialogs.ImportDialog(self, self.model, self._playback, paths).open()
 
+    @property
     def _candidate(self) -> Candidate | None:
         judged = self.model.result.judgements.get(self.table.key or "")
         return judged.candidate if judged else None
