@@ -4,12 +4,14 @@ Each call opens its own short connection, so a window and a command can share a 
 """
 
 import json
+import logging
 import os
 import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ from voicecheck.core.details import Details, Method
 from voicecheck.core.numbers import as_number
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Thresholds
 from voicecheck.support.errors import VoicecheckError
+
+log = logging.getLogger(__name__)
 
 FORMAT = 2
 # Formats have only added tables, so creating those that are missing is the whole migration.
@@ -26,25 +30,29 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Damaged(VoicecheckError):
-    pass
+    """SQLite cannot read the file."""
 
 
 def now() -> str:
+    """The local time, as every table stores it."""
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
 def is_writable(path: Path) -> bool:
-    """The mode counts too: root may write anywhere, but a read-only study is meant to stay so."""
+    """Whether we may write there. Root can write anywhere, so the mode counts too."""
     return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
 
 
 class Database:
+    """One study's study.db, which need not exist until something is written."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._unusable = False
 
     @property
     def writable(self) -> bool:
+        """Whether anything can be stored."""
         paths = [self.path.parent, *([self.path] if self.path.exists() else [])]
         return all(map(is_writable, paths)) and not self._unusable
 
@@ -65,6 +73,7 @@ class Database:
         return f"study.db was damaged and is kept as {aside.name}. {lost} start afresh."
 
     def read(self, query: str, *values: object) -> list[Any]:
+        """The rows of one query."""
         with self._connect(writing=False) as db:
             return db.execute(query, values).fetchall()
 
@@ -81,6 +90,17 @@ class Database:
         with self._connect(writing=True) as db, db:
             db.execute("BEGIN IMMEDIATE")
             yield db
+
+    @contextmanager
+    def skipping_damage(self, what: str) -> Iterator[None]:
+        """Wrap the parsing of one row. If its JSON is damaged, say so once and carry on.
+
+        The row stays in the file. `what` names it for the user, as in "history entry 3".
+        """
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError):
+            _warn_once(f"{self.path}: {what} is damaged and is not used; it is still in the file")
 
     @contextmanager
     def _connect(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
@@ -110,26 +130,37 @@ class Database:
             raise (Damaged if damaged else VoicecheckError)(f"{self.path}: {error}") from error
 
     def thresholds(self) -> Thresholds:
-        stored = {axis: as_number(value) for axis, value in self.read("SELECT * FROM thresholds")}
+        """The study's threshold on each axis."""
+        rows = self.read("SELECT axis, value FROM thresholds")
+        stored = {axis: as_number(value) for axis, value in rows}
         return {
             axis: default if (value := stored.get(axis)) is None else value
             for axis, default in DEFAULT_THRESHOLDS.items()
         }
 
     def set_threshold(self, axis: Axis, value: float) -> None:
-        self.write("REPLACE INTO thresholds VALUES (?, ?)", axis.value, value)
+        """Store one axis's threshold."""
+        self.write("REPLACE INTO thresholds (axis, value) VALUES (?, ?)", axis.value, value)
 
     def details(self) -> dict[str, Details]:
+        """What has been noted about each candidate, by name."""
         rows = self.read(
             """SELECT name, settings, notes, cost, method, coalesce(accent_cure, '')
                FROM candidates LEFT JOIN origins USING (name)"""
         )
-        return {
-            name: Details(json.loads(settings), notes, cost, method and Method(method), cure)
-            for name, settings, notes, cost, method, cure in rows
-        }
+        found = {}
+        for name, stored, notes, cost, method, cure in rows:
+            # Damaged text stands as one setting, so that storing these details again keeps it.
+            settings, known_method = {str(stored): ""}, None
+            with self.skipping_damage(f"the list of settings of “{name}”"):
+                settings = {key: str(value) for key, value in json.loads(stored).items()}
+            with self.skipping_damage(f"the method of “{name}”"):
+                known_method = Method(method) if method else None
+            found[name] = Details(settings, notes, cost, known_method, cure)
+        return found
 
     def set_details(self, name: str, details: Details) -> None:
+        """Replace all that is noted about a candidate."""
         with self.transaction() as db:
             db.execute(
                 "REPLACE INTO candidates (name, settings, notes, cost) VALUES (?, ?, ?, ?)",
@@ -148,6 +179,11 @@ class Database:
                 db.backup(copy)
         _create_tables(db)
         kept.unlink(missing_ok=True)
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning("%s", message)
 
 
 def _open(target: Path | str) -> sqlite3.Connection:
