@@ -157,5 +157,5 @@ def test_unbeaten_means_that_no_other_is_higher_on_both_axes(points):
 
 def test_the_headline_prefers_a_confident_candidate():
     result = result_of(shaky=[(1.2, 1.2)], firm=[(0.9, 0.9)] * 3)
-    assert result.headline == "firm is ready: zero-shot is enough."
+    assert result.headline.startswith("firm is ready")
     assert result_of(a=[(1, 0)]).headline.startswith("No candidate is ready: a has your voice")

@@ -41,7 +41,7 @@ def test_history_keeps_each_changed_result_after_its_files_are_gone(demo, meter,
     shutil.rmtree(demo.root / "clones" / READY)
     history.record(demo.database, score_study(demo, meter))
     new, old = history.entries(demo.database)
-    assert old.lines()[0] == f"{READY} is ready: zero-shot is enough."
+    assert old.lines()[0].startswith(f"{READY} is ready")
     assert new.lines()[0].startswith("No candidate is ready")
     assert meter.voice.name in old.lines()[1]
 

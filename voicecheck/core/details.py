@@ -4,9 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
+
+from voicecheck.core.cost import Cost, parse_cost
 
 
 class Method(StrEnum):
+    """Whether a candidate needed training on the user's voice."""
+
     ZERO_SHOT = "zero-shot"
     TRAINED = "trained"
 
@@ -17,12 +22,18 @@ class Details:
 
     settings: Mapping[str, str] = field(default_factory=dict)
     notes: str = ""
-    cost: str = ""
+    cost: str = ""  # As the user typed it.
     method: Method | None = None
     accent_cure: str = ""  # What its cloner's makers recommend against accent leakage.
 
+    @cached_property
+    def price(self) -> Cost | None:
+        """The cost as an amount and a unit, if its text is plainly that."""
+        return parse_cost(self.cost)
+
     @property
     def settings_text(self) -> str:
+        """The settings as a user would type them."""
         return ", ".join(f"{k}={v}" if v else k for k, v in self.settings.items())
 
     def __str__(self) -> str:
@@ -31,6 +42,6 @@ class Details:
 
 
 def parse_settings(text: str) -> dict[str, str]:
-    """The reverse of `Details.settings_text`."""
+    """Read settings typed as `Details.settings_text` gives them."""
     parts = (part.partition("=") for part in re.split(r",\s*(?=[^,=]+=)", text))
     return {name.strip(): value.strip() for name, _, value in parts if name.strip()}

@@ -30,23 +30,29 @@ def t_quantile(degrees: float) -> float:
 
 @dataclass(frozen=True)
 class Interval:
+    """A 95% interval, as an estimate and a margin on each side."""
+
     centre: float
     margin: float
     baseline_share: float = 0.0  # Of the variance. The rest comes from the clones.
 
     @property
     def low(self) -> float:
+        """The lower end."""
         return self.centre - self.margin
 
     @property
     def high(self) -> float:
+        """The upper end."""
         return self.centre + self.margin
 
     def crosses(self, threshold: float) -> bool:
+        """Whether one end passes the threshold and the other fails."""
         return passes(self.high, threshold) and not passes(self.low, threshold)
 
 
 def mean_interval(values: Sequence[float]) -> Interval | None:
+    """Student's interval on a mean, or None with too few values."""
     if len(values) < MINIMUM_SENTENCES:
         return None
     error = stdev(values) / math.sqrt(len(values))
@@ -56,7 +62,10 @@ def mean_interval(values: Sequence[float]) -> Interval | None:
 def ratio_interval(
     by_sentence: Mapping[str, float], baseline: Baseline, by_take: Sequence[float] = ()
 ) -> Interval | None:
-    """`by_take` is the candidate's mean against each take, in the order of the ceiling's."""
+    """The interval on a candidate's ratio, or None with too few sentences or no scale.
+
+    `by_take` is the candidate's mean against each take, in the order of the ceiling's.
+    """
     floor, ceiling, gap = baseline.floor, baseline.ceiling, baseline.gap
     if len(by_sentence) < MINIMUM_SENTENCES or not (floor and ceiling and gap):
         return None

@@ -4,15 +4,25 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from voicecheck.core import settings
 from voicecheck.core.candidate import Candidate, ClipScores
 from voicecheck.core.details import Details
+from voicecheck.core.headline import cheapest, headline
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baselines, Thresholds
-from voicecheck.core.verdict import Judgement, Verdict, clip_verdict, commonest_fault, judge
-from voicecheck.core.wording import count, listed
+from voicecheck.core.verdict import Judgement, Verdict, clip_verdict, judge
+
+
+def extent(ratios: Iterable[float]) -> tuple[float, float]:
+    """The range that a chart needs for these ratios, the floor and the ceiling, with a margin."""
+    shown = [0.0, 1.0, *ratios]
+    margin = 0.1 * (max(shown) - min(shown))
+    return min(shown) - margin, max(shown) + 1.5 * margin
 
 
 @dataclass(frozen=True)
 class Result:
+    """The baselines, every clip's scores, and the verdicts that the thresholds give them."""
+
     baselines: Baselines
     candidates: tuple[Candidate, ...]
     thresholds: Thresholds = field(default_factory=lambda: DEFAULT_THRESHOLDS)
@@ -24,24 +34,33 @@ class Result:
     details: Mapping[str, Details] = field(default_factory=dict)
 
     def at(self, thresholds: Thresholds) -> "Result":
+        """The same scores, judged at other thresholds."""
         return replace(self, thresholds=thresholds)
+
+    def details_of(self, name: str) -> Details:
+        """What has been noted about a candidate, which may be nothing."""
+        return self.details.get(name) or Details()
 
     @cached_property
     def judgements(self) -> dict[str, Judgement]:
+        """Each candidate's verdict, by name."""
         return {
-            c.name: judge(c, self.baselines, self.thresholds, self.details.get(c.name, Details()))
+            c.name: judge(c, self.baselines, self.thresholds, self.details_of(c.name))
             for c in self.candidates
         }
 
     @property
     def clips(self) -> list[ClipScores]:
+        """Every file of the study."""
         clones = (clip for candidate in self.candidates for clip in candidate.clips)
         return [*self.references, *self.takes, *self.others, *self.model_clips, *clones]
 
     def ratios(self, clip: ClipScores) -> dict[Axis, float | None]:
+        """Where one clip sits on each axis."""
         return {axis: self.baselines[axis].ratio(clip.scores[axis].raw) for axis in Axis}
 
     def clip_verdict(self, clip: ClipScores) -> Verdict:
+        """One clip's verdict."""
         return clip_verdict(clip, self.baselines, self.thresholds)
 
     @cached_property
@@ -52,11 +71,10 @@ class Result:
 
     def extent(self, axis: Axis, clips: Iterable[ClipScores] = ()) -> tuple[float, float]:
         """The range of ratios that a chart must show on `axis`, with a margin."""
-        shown = [0.0, 1.0, self.thresholds[axis]]
+        shown = [self.thresholds[axis]]
         shown += [point[list(Axis).index(axis)] for point in self.points.values()]
         shown += [ratio for clip in clips if (ratio := self.ratios(clip)[axis]) is not None]
-        margin = 0.1 * (max(shown) - min(shown))
-        return min(shown) - margin, max(shown) + 1.5 * margin
+        return extent(shown)
 
     @cached_property
     def unbeaten(self) -> frozenset[str]:
@@ -72,7 +90,7 @@ class Result:
 
     @cached_property
     def ranked(self) -> list[Judgement]:
-        """By verdict. Within one, by the axis that fails, or by voice once both pass."""
+        """Best first: by verdict, then by the axis that fails, or by voice once both pass."""
 
         def order(judgement: Judgement) -> tuple[object, ...]:
             name, verdict = judgement.candidate.name, judgement.verdict
@@ -88,28 +106,26 @@ class Result:
         return sorted(self.judgements.values(), key=order)
 
     @property
+    def ready(self) -> list[str]:
+        """The candidates that are confidently ready, best first."""
+        return [judged.candidate.name for judged in self.ranked if judged.confidently_ready]
+
+    @cached_property
+    def leader(self) -> str | None:
+        """The candidate that the headline is about: the cheapest that is ready, else the best."""
+        if self.ready:
+            return cheapest(self.ready, self.details)[0]
+        return self.ranked[0].candidate.name if self.ranked else None
+
+    @property
     def headline(self) -> str:
         """The answer in one sentence."""
-        if not self.candidates:
-            return "There are no clones to judge yet."
-        best = self.ranked[0]
-        name = best.candidate.name
-        fault = commonest_fault(best.candidate)
-        has_fault = fault and f"has {fault[0].label} in {count(len(fault[1]), 'clip')}"
-        if best.verdict is Verdict.NOT_MEASURED:
-            return "No candidate could be measured" + (
-                f": {name} {has_fault}." if fault else " yet."
-            )
-        if best.verdict is Verdict.FAULTY:
-            return f"No candidate is ready: {name} passes on both axes, but {has_fault}."
-        if best.verdict is not Verdict.READY:
-            return "No candidate is ready: " + _NOT_READY[best.verdict].format(name)
-        if best.confident:
-            return f"{name} is ready: zero-shot is enough."
-        doubts = [f"the verdict is {label}" for label in best.labels]
-        if has_fault:
-            doubts.append(f"it {has_fault}")
-        return f"{name} looks ready, but {listed(doubts)}."
+        return headline(self)
+
+    @cached_property
+    def identical(self) -> dict[str, list[str]]:
+        """By candidate, the others whose audio is the same."""
+        return settings.identical(self.candidates)
 
     def worst_first(self, candidate: Candidate) -> list[ClipScores]:
         """Faulty clips, then by the weaker axis. The unmeasured have no rank and come last."""
@@ -120,14 +136,3 @@ class Result:
             return not clip.faults, min(margins, default=float("inf"))
 
         return sorted(candidate.clips, key=order)
-
-
-_NOT_READY = {
-    Verdict.ACCENT_LEAKAGE: (
-        "{} has your voice but not model English, so try a cross-lingual mode before any training."
-    ),
-    Verdict.NOT_YOUR_VOICE: (
-        "{} has model English but not your voice, so try a better reference, then price training."
-    ),
-    Verdict.NEITHER: "check the reference and its transcript, then try another system.",
-}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from voicecheck.core.candidate import AxisMean, Candidate, ClipScores
-from voicecheck.core.details import Details
+from voicecheck.core.details import Details, Method
 from voicecheck.core.faults import FaultKind
 from voicecheck.core.ruler import Axis, Baseline, Baselines, Thresholds, passes
 from voicecheck.core.wording import count, listed, sentence
@@ -20,6 +20,8 @@ _DOUBTFUL_PERCENT, _FAULTY_PERCENT = 5, 20
 
 
 class Verdict(StrEnum):
+    """What a candidate or a clip is, best first."""
+
     READY = "ready"
     FAULTY = "faulty"
     ACCENT_LEAKAGE = "accent_leakage"
@@ -29,6 +31,7 @@ class Verdict(StrEnum):
 
     @property
     def label(self) -> str:
+        """The verdict as a heading."""
         return self.replace("_", " ").capitalize()
 
 
@@ -39,8 +42,11 @@ QUADRANTS = {
     (False, True): Verdict.NOT_YOUR_VOICE,
     (False, False): Verdict.NEITHER,
 }
-NEXT_STEPS = {
-    Verdict.READY: "Zero-shot is enough. Confirm by blind listening; do not pay for training.",
+_NEXT_STEPS = {
+    Verdict.READY: (
+        "Confirm by blind listening. If it is zero-shot, you need not pay for training; note its "
+        "method for a firm answer."
+    ),
     Verdict.FAULTY: "Voice and pronunciation pass, so mend the faults before you pay for anything.",
     Verdict.ACCENT_LEAKAGE: (
         "Try a cross-lingual mode, a reference in your own language, or converting a native "
@@ -52,9 +58,28 @@ NEXT_STEPS = {
     ),
     Verdict.NEITHER: "Check the reference and its transcript, then try another system.",
 }
+_NEXT_STEPS_BY_METHOD: dict[tuple[Verdict, Method | None], str] = {
+    (Verdict.READY, Method.ZERO_SHOT): (
+        "Zero-shot is enough. Confirm by blind listening; do not pay for training."
+    ),
+    (Verdict.READY, Method.TRAINED): (
+        "Confirm by blind listening, against your best zero-shot candidate."
+    ),
+    (Verdict.ACCENT_LEAKAGE, Method.TRAINED): (
+        "Training on your own English teaches it your accent. Train on recordings in your own "
+        "language, or convert a native reading to your voice."
+    ),
+    (Verdict.NOT_YOUR_VOICE, Method.TRAINED): (
+        "Training has not caught your voice. Try more or cleaner recordings, or another checkpoint."
+    ),
+    (Verdict.NEITHER, Method.TRAINED): (
+        "Check the training recordings and their transcripts, then try another system."
+    ),
+}
 
 
 def quadrant(ratios: Mapping[Axis, float | None], thresholds: Thresholds) -> Verdict:
+    """The verdict of two ratios, before faults are counted."""
     voice, pronunciation = ratios[Axis.VOICE], ratios[Axis.PRONUNCIATION]
     if voice is None or pronunciation is None:
         return Verdict.NOT_MEASURED
@@ -80,6 +105,8 @@ def commonest_fault(candidate: Candidate) -> tuple[FaultKind, list[ClipScores]] 
 
 @dataclass(frozen=True)
 class Judgement:
+    """A candidate's verdict at given thresholds."""
+
     candidate: Candidate
     verdict: Verdict
     labels: tuple[str, ...]
@@ -88,7 +115,13 @@ class Judgement:
     to_settle: tuple[str, ...]
 
     @property
+    def confidently_ready(self) -> bool:
+        """Whether it is ready, with no label or fault to doubt it."""
+        return self.verdict is Verdict.READY and self.confident
+
+    @property
     def title(self) -> str:
+        """The verdict in words, with its labels and its counts of faults."""
         misspoken = len(self.candidate.misspoken)
         counts = {"misspoken": misspoken, "faulty": len(self.candidate.faulty) - misspoken}
         remarks = [*self.labels, *(f"{n} {what}" for what, n in counts.items() if n)]
@@ -119,7 +152,8 @@ def judge(
         bool(candidate.misspoken) or 100 * faulty > _DOUBTFUL_PERCENT * clips
     )
     cure = details.accent_cure if verdict is Verdict.ACCENT_LEAKAGE else ""
-    steps = [cure and sentence(cure), NEXT_STEPS[verdict]]
+    usual = _NEXT_STEPS_BY_METHOD.get((verdict, details.method), _NEXT_STEPS[verdict])
+    steps = [cure and sentence(cure), usual]
     steps.insert(0 if unreliable else len(steps), _fault_step(candidate))
     step = " ".join(filter(None, steps))
     confident = not labels and not unreliable
