@@ -8,11 +8,11 @@ import logging
 import os
 import pickle
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import BinaryIO
 
 from voicecheck.support.errors import explain
 from voicecheck.support.work import Control, keep_blas_to_one_thread
@@ -31,10 +31,20 @@ class _Forward(logging.Handler):
         self._send(0, "log", record.getMessage())
 
 
-def main() -> None:
-    # Libraries print, and that must not land among the replies.
-    replies = os.fdopen(os.dup(1), "wb")
+def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Take the pipes to the window off standard input and output, which libraries also use."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # SciPy's Fortran runtime examines standard input as it loads. On Windows that waits behind
+    # any read of the same pipe, and the worker is always reading.
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
     os.dup2(2, 1)
+    return requests, replies
+
+
+def main() -> None:
+    requests, replies = _private_pipes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the window's to handle.
     if hasattr(os, "nice"):
         os.nice(5)
@@ -70,7 +80,7 @@ def main() -> None:
 
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            call, job = pickle.load(sys.stdin.buffer)
+            call, job = pickle.load(requests)
             if job:
                 start(call, job)
             elif control := running.get(call):
