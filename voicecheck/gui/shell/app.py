@@ -30,13 +30,13 @@ def prepare(app: "QApplication") -> None:
 def run(root: Path | None, page: str | None) -> NoReturn:
     worker = WorkerProcess()  # First, so that it starts up while Qt loads.
     from PySide6.QtCore import QSettings, QTimer
-    from PySide6.QtWidgets import QApplication
 
+    from voicecheck.gui.shell.starting_qt import start_qt
     from voicecheck.gui.shell.window import Window
     from voicecheck.gui.state.backend import Backend
     from voicecheck.gui.state.model import StudyModel
 
-    app = QApplication(["voicecheck"])
+    app = start_qt()
     prepare(app)
     model = StudyModel(Backend(worker), QSettings("voicecheck", "voicecheck"))
     window = Window(model)
