@@ -7,21 +7,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from voicecheck.api.judging import judge as judge
+    from voicecheck.api.results import CandidateResult as CandidateResult
+    from voicecheck.api.results import ClipResult as ClipResult
+    from voicecheck.api.results import StudyResult as StudyResult
     from voicecheck.api.study import Study as Study
     from voicecheck.core.checked import Checked as Checked
     from voicecheck.core.faults import Fault as Fault
-    from voicecheck.core.result import Result as Result
+    from voicecheck.core.faults import FaultKind as FaultKind
     from voicecheck.core.verdict import Verdict as Verdict
     from voicecheck.support.errors import VoicecheckError as VoicecheckError
 
 _MODULES = {
     "Study": "api.study",
+    "judge": "api.judging",
+    "StudyResult": "api.results",
+    "CandidateResult": "api.results",
+    "ClipResult": "api.results",
     "Checked": "core.checked",
     "Fault": "core.faults",
-    "Result": "core.result",
+    "FaultKind": "core.faults",
     "Verdict": "core.verdict",
     "VoicecheckError": "support.errors",
 }
+__all__ = list(_MODULES)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_MODULES})
 
 
 def __getattr__(name: str) -> object:

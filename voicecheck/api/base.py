@@ -2,17 +2,19 @@
 
 import logging
 import threading
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from voicecheck.api.arguments import given_thresholds
+from voicecheck.api.results import StudyResult
 from voicecheck.core.checked import Checked
 from voicecheck.core.result import Result
-from voicecheck.core.ruler import Axis
+from voicecheck.core.ruler import Thresholds
 from voicecheck.measure.scorers import BUILT_IN, Scorers
 from voicecheck.present import history
+from voicecheck.present.remarks import Records
 from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.work import Control
@@ -40,6 +42,8 @@ class OpenStudy:
     ) -> None:
         self.scorers = Scorers(voice_model, pronunciation_scorer)
         self.folder = StudyFolder.open(Path(path), create=create)
+        if self.folder.notice:
+            log.warning("%s", self.folder.notice)
         self._building = threading.Lock()
         self._checker: Checker | None = None
 
@@ -55,14 +59,20 @@ class OpenStudy:
         voice_threshold: float | None = None,
         pronunciation_threshold: float | None = None,
         control: Control | None = None,
-    ) -> Result:
-        """Judge every candidate, and add the result to the study's history."""
+    ) -> StudyResult:
+        """Judge every candidate, and add the result to the study's history.
+
+        Only what is new is measured. The thresholds default to the study's.
+        """
+        given = given_thresholds(voice_threshold, pronunciation_threshold)
+        result = self._score(given, control)
+        return StudyResult.of(result, Records.read(self.folder.database, result))
+
+    def _score(self, thresholds: Thresholds, control: Control | None) -> Result:
         from voicecheck.study.scoring import score_study
 
         result = score_study(self.folder, self._meter, control)
-        given = {Axis.VOICE: voice_threshold, Axis.PRONUNCIATION: pronunciation_threshold}
-        chosen = {axis: value for axis, value in given.items() if value is not None}
-        result = replace(result, thresholds={**result.thresholds, **chosen})
+        result = result.at({**result.thresholds, **thresholds})
         try:
             history.record(self.folder.database, result)
         except VoicecheckError as error:
@@ -77,6 +87,8 @@ class OpenStudy:
         """
         from voicecheck.study.checking import Checker
 
+        if not text.strip():
+            raise VoicecheckError("give the text that the clip should say")
         with self._building:
             self._checker = self._checker or Checker(self.folder, self._meter)
         return self._checker.check(clip if isinstance(clip, tuple) else Path(clip), text)

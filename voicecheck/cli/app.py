@@ -18,6 +18,8 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 
 
 class Page(StrEnum):
+    """A page of the window."""
+
     RECORD = "record"
     CLONES = "clones"
     VERDICT = "verdict"
@@ -85,11 +87,12 @@ def _window(root: Path | None, page: Page | None) -> None:
 
 
 def main() -> None:
+    """Run the command. An error that the user can put right exits with 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A name may not fit the terminal's encoding.
     log = logging.getLogger("voicecheck")
-    log.addHandler(logging.StreamHandler())
+    log.addHandler(terminal.LogHandler())
     log.setLevel(logging.DEBUG if os.environ.get("VOICECHECK_DEBUG") else logging.INFO)
     # Ending by an exception lets `generate` stop the cloner that it started.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

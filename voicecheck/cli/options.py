@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicecheck.core.ruler import Axis, Thresholds
 from voicecheck.measure.scorers import BUILT_IN, PRONUNCIATION_SCORERS
-from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.work import keep_blas_to_one_thread
 
 if TYPE_CHECKING:
@@ -16,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def finite(value: float | None) -> float | None:
+    """Refuse nan and inf, which Python reads as numbers."""
     if value is not None and not math.isfinite(value):
         raise typer.BadParameter("must be a finite number")
     return value
@@ -25,8 +24,7 @@ StudyArgument = Annotated[Path, typer.Argument(metavar="STUDY", help="The study'
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row per candidate.")]
 Threshold = Annotated[
-    float | None,
-    typer.Option(metavar="X", callback=finite, help="The ratio that passes, such as 0.7."),
+    float | None, typer.Option(metavar="X", help="The ratio that passes, such as 0.7.")
 ]
 VoiceModel = Annotated[
     str | None,
@@ -41,11 +39,6 @@ PronunciationScorer = Annotated[
 ]
 
 
-def thresholds(stored: Thresholds, voice: float | None, pronunciation: float | None) -> Thresholds:
-    given = {Axis.VOICE: voice, Axis.PRONUNCIATION: pronunciation}
-    return {axis: stored[axis] if value is None else value for axis, value in given.items()}
-
-
 def open_study(
     folder: Path,
     voice_model: str | None = None,
@@ -53,19 +46,8 @@ def open_study(
     *,
     create: bool = False,
 ) -> "Study":
-    """Open a study, and say what that had to mend."""
+    """Open a study for a command."""
     from voicecheck.api.study import Study
-    from voicecheck.cli import terminal
 
     keep_blas_to_one_thread()
-    study = Study(folder, create=create, voice_model=voice_model, pronunciation_scorer=scorer)
-    if study.folder.notice:
-        terminal.tell(study.folder.notice)
-    return study
-
-
-def check_candidate(name: str, known: "list[str]") -> None:
-    if name not in known:
-        raise VoicecheckError(
-            f"there is no candidate “{name}”; there are: {', '.join(known) or 'none'}"
-        )
+    return Study(folder, create=create, voice_model=voice_model, pronunciation_scorer=scorer)

@@ -1,10 +1,11 @@
 """What the commands print. Results go to standard output, progress to standard error."""
 
 import json
+import logging
 import re
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.padding import Padding
@@ -13,9 +14,8 @@ from rich.text import Text
 
 from voicecheck.core.result import Result
 from voicecheck.core.verdict import Verdict
-from voicecheck.core.wording import percent
 from voicecheck.present import summary
-from voicecheck.present.export import as_json
+from voicecheck.present.remarks import Records, remarks
 from voicecheck.support.work import Control, Progress
 
 _UNWRAPPED = 10_000  # Columns, for output that goes to a file or a pipe.
@@ -32,14 +32,24 @@ def _console() -> Console:
 
 
 def say(words: str, style: str = "") -> None:
+    """Print part of the result."""
     _console().print(_text(words, style))
 
 
 def tell(words: str) -> None:
+    """Print a remark that is no part of the result."""
     print(_text(words).plain, file=sys.stderr)
 
 
+class LogHandler(logging.Handler):
+    """Prints the package's log on standard error."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(self.format(record))
+
+
 def section(title: str, lines: Iterable[str]) -> None:
+    """Print lines under a title, or nothing if there are none."""
     if body := "\n".join(lines):
         say(f"\n{title}", "bold")
         if sys.stdout.isatty():
@@ -49,7 +59,7 @@ def section(title: str, lines: Iterable[str]) -> None:
 
 
 def progress() -> Control:
-    """One line that rewrites itself on a terminal; elsewhere, a line every few seconds."""
+    """Progress as one line that rewrites itself, or off a terminal as a line now and then."""
     live = sys.stderr.isatty()
     shown = time.monotonic()
 
@@ -66,27 +76,43 @@ def progress() -> Control:
     return Control(report)
 
 
-def print_json(result: Result) -> None:
-    print(json.dumps(as_json(result), indent=1, allow_nan=False))
+def print_json(value: object) -> None:
+    """Print strict JSON."""
+    print(json.dumps(value, indent=1, allow_nan=False))
 
 
-def print_result(result: Result, remarks: Mapping[str, Sequence[str]] | None = None) -> None:
+def print_table(
+    headings: Sequence[str], rows: Iterable[Iterable[tuple[str, Verdict | None]]]
+) -> None:
+    """Print a table. Each cell is its text, and the verdict whose colour it takes."""
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(_text(heading), overflow="fold")
+    for row in rows:
+        table.add_row(*(_text(cell, _STYLES[verdict] if verdict else "") for cell, verdict in row))
+    say("")
+    _console().print(table)
+
+
+def print_result(result: Result, records: Records) -> None:
+    """Print the decision if there is one, the headline, the table and all the remarks."""
+    if records.decision:
+        say(records.decision.title, "bold")
+        say("\n".join(records.decision.lines()) + "\n")
     say(result.headline, "bold")
     if result.candidates:
-        table = Table(box=None, pad_edge=False)
-        for column in summary.COLUMNS:
-            table.add_column(column, overflow="fold")
-        for row, judged in zip(summary.table_rows(result), result.ranked, strict=True):
-            name, verdict, *rest = row
-            table.add_row(_text(name), _text(verdict, _STYLES[judged.verdict]), *map(_text, rest))
-        say("")
-        _console().print(table)
-        say(f"Brackets hold 95% intervals. {summary.UNBEATEN_LEGEND}", "dim")
+        headings, rows = summary.table(result)
+        coloured = (
+            [(cell, judged.verdict if cell == judged.title else None) for cell in row]
+            for row, judged in zip(rows, result.ranked, strict=True)
+        )
+        print_table(headings, coloured)
+        say(summary.LEGEND, "dim")
+    section("What each setting does", summary.effect_lines(result))
     for judged in result.ranked:
-        name = judged.candidate.name
-        section(name, [*summary.advice(result, name), *(remarks or {}).get(name, ())])
+        section(judged.candidate.name, remarks(result, judged.candidate.name, records))
     section("Faults", summary.fault_lines(result.clips))
     section("Not measured", summary.unmeasured(result.clips))
     for axis, baseline in result.baselines.items():
-        title = f"{axis.title()} passes at {percent(result.thresholds[axis])} ({baseline.scorer})"
-        section(title, summary.baseline_lines(baseline))
+        section(summary.axis_title(result, axis), summary.baseline_lines(baseline))
+    section("Listening tests", map(str, records.heard))

@@ -1,19 +1,17 @@
-"""Commands that give, compare and recall verdicts."""
+"""Commands that give and compare verdicts."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from voicecheck.api import judging
+from voicecheck.api.results import StudyResult
 from voicecheck.cli import options, terminal
-from voicecheck.core.compare import compare as compare_axis
 from voicecheck.core.compare import worst_lines
-from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline, Level
-from voicecheck.core.verdict import Verdict
 from voicecheck.measure.scorers import BUILT_IN
-from voicecheck.present.export import write_csv
-from voicecheck.study.score_table import judge_table
+from voicecheck.present import summary
+from voicecheck.present.export import checked_json
 from voicecheck.support.errors import VoicecheckError
 
 Ends = Annotated[tuple[float, float], typer.Option(metavar="FLOOR CEILING")]
@@ -32,38 +30,41 @@ def score(
     pronunciation_scorer: options.PronunciationScorer = BUILT_IN,
 ) -> None:
     """Give each candidate's verdict, without a window."""
-    from voicecheck.listening import sittings
-    from voicecheck.present import history
     from voicecheck.study import demo
 
-    opened = options.open_study(folder, voice_model, pronunciation_scorer)
-    study = opened.folder
+    study = options.open_study(folder, voice_model, pronunciation_scorer)
     if csv:
-        study.check_export(csv)
-    result = opened.score(
+        study.folder.check_export(csv)
+    result = study.score(
         voice_threshold=voice_threshold,
         pronunciation_threshold=pronunciation_threshold,
         control=terminal.progress(),
     )
-    if demo.is_demo(study.root):
+    if demo.is_demo(study.folder.root):
         (terminal.tell if as_json else terminal.say)(demo.NOTICE + "\n")
-    if as_json:
-        terminal.print_json(result)
-    else:
-        remarks = history.second_opinions(study.database, result)
-        for name, details in study.database.details().items():
-            remarks.setdefault(name, []).extend(filter(None, [str(details)]))
-        terminal.print_result(result, remarks)
-        heard = sittings.ears(sittings.sittings(study.database), result)
-        terminal.section("Listening tests", map(str, heard))
-    if csv:
-        write_csv(result, csv)
+    _give(result, as_json, csv)
     if require_ready is not None:
-        options.check_candidate(require_ready, list(result.judgements))
-        judged = result.judgements[require_ready]
-        if not (judged.verdict is Verdict.READY and judged.confident):
+        judged = result.judgements[result[require_ready].name]
+        if not judged.confidently_ready:
             terminal.tell(f"{require_ready} is not confidently ready: {judged.title}")
             raise typer.Exit(1)
+
+
+def check(
+    folder: options.StudyArgument,
+    file: Annotated[Path, typer.Argument(help="The clip. It is not added to the study.")],
+    text: Annotated[str, typer.Option(help="What it should say.")],
+    as_json: options.Json = False,
+    voice_model: options.VoiceModel = None,
+    pronunciation_scorer: options.PronunciationScorer = BUILT_IN,
+) -> None:
+    """Judge one clip by the study's ruler. Exits with 0 if it passes, else 1."""
+    checked = options.open_study(folder, voice_model, pronunciation_scorer).check(file, text)
+    if as_json:
+        terminal.print_json(checked_json(checked))
+    else:
+        terminal.say("\n".join(summary.checked_lines(checked)))
+    raise typer.Exit(0 if checked.passed else 1)
 
 
 def judge(
@@ -78,15 +79,23 @@ def judge(
     """Give verdicts for numbers from any scorer."""
     if csv and csv.resolve() == scores.resolve():
         raise VoicecheckError("--csv would overwrite the table of scores")
-    baselines = {
-        axis: Baseline(Level.exact(floor), Level.exact(ceiling), "given")
-        for axis, (floor, ceiling) in zip(Axis, (voice, pronunciation), strict=True)
-    }
-    thresholds = options.thresholds(DEFAULT_THRESHOLDS, voice_threshold, pronunciation_threshold)
-    result = judge_table(scores, baselines, thresholds)
-    (terminal.print_json if as_json else terminal.print_result)(result)
+    result = judging.judge(
+        scores,
+        voice=voice,
+        pronunciation=pronunciation,
+        voice_threshold=voice_threshold,
+        pronunciation_threshold=pronunciation_threshold,
+    )
+    _give(result, as_json, csv)
+
+
+def _give(result: StudyResult, as_json: bool, csv: Path | None) -> None:
+    if as_json:
+        terminal.print_json(result.to_json())
+    else:
+        terminal.print_result(result, result.records)
     if csv:
-        write_csv(result, csv)
+        result.to_csv(csv)
 
 
 def compare(
@@ -100,11 +109,9 @@ def compare(
     result = options.open_study(folder, voice_model, pronunciation_scorer).score(
         control=terminal.progress()
     )
-    for name in (first, second):
-        options.check_candidate(name, list(result.judgements))
+    differences = result.compare(first, second)
     terminal.say(f"{first} against {second}", "bold")
-    for axis in Axis:
-        difference = compare_axis(result, first, second, axis)
+    for axis, difference in differences.items():
         worst = worst_lines(result, difference)
         heading = [f"Worst sentences for {first}:"] if worst else []
         terminal.section(axis.title(), [str(difference), *heading, *worst])
@@ -120,24 +127,9 @@ def report(
     pronunciation_scorer: options.PronunciationScorer = BUILT_IN,
 ) -> None:
     """Write the decision as one self-contained page."""
-
     study = options.open_study(folder, voice_model, pronunciation_scorer)
-    result = study.report(file, audio=audio, result=study.score(control=terminal.progress()))
+    result = study.report(file, audio=audio, control=terminal.progress())
     terminal.say(f"{result.headline}\nWrote {file}.")
 
 
-def history(folder: options.StudyArgument, as_json: options.Json = False) -> None:
-    """Show each earlier result with its date, newest first."""
-    from voicecheck.present.history import entries
-
-    found = entries(options.open_study(folder).folder.database)
-    if as_json:
-        print(json.dumps([{"at": e.at.isoformat(), **e.result} for e in found], indent=1))
-    elif not found:
-        terminal.say("This study has not been scored yet.")
-    else:
-        for entry in found:
-            terminal.section(entry.when, entry.lines())
-
-
-COMMANDS = (score, judge, compare, history, report)
+COMMANDS = (score, check, judge, compare, report)

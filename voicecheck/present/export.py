@@ -1,13 +1,16 @@
 """A result as the documented JSON and CSV."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from voicecheck.core import settings
 from voicecheck.core.candidate import AxisMean, ClipScores
-from voicecheck.core.checked import place
+from voicecheck.core.checked import Checked, place
+from voicecheck.core.compare import Difference
+from voicecheck.core.details import Details
 from voicecheck.core.result import Result
-from voicecheck.core.ruler import Axis, Baseline, Grade
+from voicecheck.core.ruler import Axis, Baseline, Grade, Word
 from voicecheck.core.verdict import Judgement
 from voicecheck.support.tables import write_table
 
@@ -16,6 +19,7 @@ Json = dict[str, Any]
 
 
 def as_json(result: Result, *, clips: bool = True) -> Json:
+    """A result as JSON. Without `clips`, it is the summary that history keeps."""
     candidates = [_candidate(result, judgement) for judgement in result.judgements.values()]
     whole: Json = {
         "format": FORMAT,
@@ -25,6 +29,7 @@ def as_json(result: Result, *, clips: bool = True) -> Json:
         "candidates": candidates,
     }
     if clips:
+        whole["effects"] = [_effect(effect) for effect in settings.effects(result)]
         whole["takes"] = [_clip(result, take) for take in result.takes]
         for entry, candidate in zip(candidates, result.candidates, strict=True):
             entry["clips"] = [
@@ -34,11 +39,54 @@ def as_json(result: Result, *, clips: bool = True) -> Json:
     return whole
 
 
+def checked_json(checked: Checked) -> Json:
+    """What `check --json` prints."""
+    words = list(map(_word, checked.words))
+    return {"format": FORMAT, **asdict(replace(checked, words=())), "words": words}
+
+
+def cost_json(details: Details) -> Json | None:
+    """A cost as it was typed, with its amount and unit where those could be read."""
+    read = asdict(details.price) if details.price else {"amount": None, "unit": None}
+    return {"text": details.cost, **read} if details.cost else None
+
+
+def difference_json(difference: Difference) -> Json:
+    """A paired difference, in ratios."""
+    return {
+        "outcome": difference.outcome,
+        "mean": difference.mean,
+        "low": difference.interval and difference.interval.low,
+        "high": difference.interval and difference.interval.high,
+        "pairs": len(difference.by_pair),
+        "reason": difference.reason,
+    }
+
+
+def money_cells(details: Details) -> Json:
+    """A candidate's method and cost, by their CSV headings."""
+    cost = cost_json(details) or {}
+    return {
+        "method": details.method,
+        "cost": details.cost,
+        "cost_amount": cost.get("amount"),
+        "cost_unit": cost.get("unit"),
+    }
+
+
 def write_csv(result: Result, path: Path) -> None:
-    """One row per candidate. An unmeasured value is an empty cell beside its reason."""
+    """Write one row per candidate. An unmeasured value is an empty cell beside its reason."""
     plain = ["name", "verdict", "confident", "misspoken"]
     per_axis = ["raw", "ratio", "low", "high", "measured", "clips", "reason"]
-    header = [*plain, *(f"{axis}_{key}" for axis in Axis for key in per_axis)]
+    entries = as_json(result, clips=False)["candidates"]
+    named = list(dict.fromkeys(setting for entry in entries for setting in entry["settings"]))
+    header = [
+        *plain,
+        *(f"{axis}_{key}" for axis in Axis for key in per_axis),
+        *("labels", "next_step", "not_measured", "faulty", "faults", "identical_to"),
+        *money_cells(Details()),
+        *(f"setting_{setting}" for setting in named),
+    ]
     rows = [
         [
             *(entry[key] for key in plain),
@@ -48,12 +96,13 @@ def write_csv(result: Result, path: Path) -> None:
             "; ".join(f"{c.file}: {c.problem}" for c in candidate.clips if c.problem),
             entry["faulty"],
             "; ".join(f"{c.file}: {f.detail}" for c in candidate.faulty for f in c.faults),
+            "; ".join(entry["identical_to"]),
+            *money_cells(result.details_of(candidate.name)).values(),
+            *map(entry["settings"].get, named),
         ]
-        for entry, candidate in zip(
-            as_json(result, clips=False)["candidates"], result.candidates, strict=True
-        )
+        for entry, candidate in zip(entries, result.candidates, strict=True)
     ]
-    write_table(path, [*header, "labels", "next_step", "not_measured", "faulty", "faults"], rows)
+    write_table(path, header, rows)
 
 
 def _baseline(baseline: Baseline) -> Json:
@@ -66,7 +115,7 @@ def _baseline(baseline: Baseline) -> Json:
 
 
 def _candidate(result: Result, judgement: Judgement) -> Json:
-    candidate = judgement.candidate
+    candidate, details = judgement.candidate, result.details_of(judgement.candidate.name)
     return {
         "name": candidate.name,
         "verdict": judgement.verdict,
@@ -78,8 +127,18 @@ def _candidate(result: Result, judgement: Judgement) -> Json:
         "to_settle": list(judgement.to_settle),
         "unbeaten": candidate.name in result.unbeaten,
         "leaks": [leak._asdict() for leak in candidate.leaks],
+        "method": details.method,
+        "cost": cost_json(details),
+        "settings": dict(settings.settings_of(result, candidate.name)),
+        "identical_to": result.identical.get(candidate.name, []),
         **{axis: _axis(candidate.axes[axis]) for axis in Axis},
     }
+
+
+def _effect(effect: settings.Effect) -> Json:
+    plain = ("system", "setting", "baseline", "value", "ignored")
+    axes = {axis.value: difference_json(difference) for axis, difference in effect.axes.items()}
+    return {key: getattr(effect, key) for key in plain} | axes
 
 
 def _axis(mean: AxisMean) -> Json:
@@ -99,14 +158,9 @@ def _clip(result: Result, clip: ClipScores) -> Json:
     entry["faults"] = [asdict(fault) for fault in clip.faults]
     for axis in Axis:
         entry[axis] = vars(place(clip, axis, result.baselines))
-    entry["words"] = [
-        {
-            "text": word.text,
-            "start": word.start,
-            "end": word.end,
-            "score": word.score,
-            "grade": Grade(word.grade).name.lower(),
-        }
-        for word in clip.scores[Axis.PRONUNCIATION].words
-    ]
-    return entry
+    return entry | {"words": list(map(_word, clip.scores[Axis.PRONUNCIATION].words))}
+
+
+def _word(word: Word) -> Json:
+    plain = {"text": word.text, "start": word.start, "end": word.end, "score": word.score}
+    return plain | {"grade": Grade(word.grade).name.lower()}

@@ -1,66 +1,100 @@
-"""The quadrant chart as inline SVG. Points carry their row number in the report's table."""
+"""Where everything goes on a report's quadrant chart. templates/parts.html draws it as SVG."""
 
-from html import escape
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from voicecheck.core.result import Result
-from voicecheck.core.ruler import Axis
-from voicecheck.core.verdict import QUADRANTS
+from voicecheck.core.intervals import Interval
+from voicecheck.core.result import extent
+from voicecheck.core.ruler import Axis, Thresholds
+from voicecheck.core.verdict import QUADRANTS, Verdict
 from voicecheck.core.wording import percent
 from voicecheck.present.palette import SHAPES
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 96, 750, 10, 400
+_SPANS = {Axis.VOICE: (_LEFT, _RIGHT), Axis.PRONUNCIATION: (_BOTTOM, _TOP)}
 
 
-def chart(result: Result) -> str:
-    def place(ratio: float, axis: Axis) -> float:
-        low, high = result.extent(axis)
-        share = min(1, max(0, (ratio - low) / (high - low)))
-        start, end = (_LEFT, _RIGHT) if axis is Axis.VOICE else (_BOTTOM, _TOP)
-        return round(start + share * (end - start), 1)
+@dataclass(frozen=True)
+class Point:
+    """A candidate or a person to plot. A `tag` is written beside it."""
 
-    def text(x: float, y: float, words: str, attributes: str = 'text-anchor="middle"') -> str:
-        return f'<text x="{x}" y="{y}" {attributes}>{escape(words)}</text>'
+    name: str
+    verdict: Verdict
+    ratios: tuple[float, float]
+    intervals: Mapping[Axis, Interval | None]
+    tag: str = ""
 
-    split_x, split_y = (place(result.thresholds[axis], axis) for axis in Axis)
-    parts = []
-    for (voice, pronunciation), verdict in QUADRANTS.items():
-        x0, x1 = (split_x, _RIGHT) if voice else (_LEFT, split_x)
-        y0, y1 = (_TOP, split_y) if pronunciation else (split_y, _BOTTOM)
-        corner = (x1 - 8 if voice else x0 + 8), (y0 + 18 if pronunciation else y1 - 8)
-        label = text(*corner, verdict.label, f'text-anchor="{"end" if voice else "start"}"')
-        area = f'<rect x="{x0}" y="{y0}" width="{x1 - x0}" height="{y1 - y0}" opacity=".09"/>'
-        parts.append(f'<g class="{verdict}">{area}{label}</g>')
-    parts.append(f'<path class="line" d="M{split_x} {_TOP}V{_BOTTOM}M{_LEFT} {split_y}H{_RIGHT}"/>')
-    for axis in Axis:
-        threshold = result.thresholds[axis]
-        for ratio, words in ((0, "floor"), (threshold, percent(threshold)), (1, "ceiling")):
-            at = place(ratio, axis)
-            if axis is Axis.VOICE:
-                parts.append(text(at, _BOTTOM + 18, words))
-            else:
-                parts.append(text(_LEFT - 6, at + 4, words, 'text-anchor="end"'))
-    parts.append(text((_LEFT + _RIGHT) / 2, _BOTTOM + 40, "Voice: is it me?"))
-    turned = 'text-anchor="middle" transform="rotate(-90)"'
-    parts.append(text(-(_TOP + _BOTTOM) / 2, 20, "Pronunciation: is it model English?", turned))
-    numbers: dict[tuple[float, float], list[str]] = {}
-    for number, judged in enumerate(result.ranked, start=1):
-        if (point := result.points.get(judged.candidate.name)) is None:
-            continue
-        x, y = map(place, point, Axis)
+
+class _Label(NamedTuple):
+    x: float
+    y: float
+    words: str
+    anchor: str = "middle"
+
+
+class _Area(NamedTuple):
+    verdict: Verdict
+    outline: str
+    label: _Label
+
+
+class _Mark(NamedTuple):
+    name: str
+    verdict: Verdict
+    bars: str
+    shape: _Label
+
+
+class ChartLayout:
+    """The quadrants, the threshold lines, a mark for each point, and the labels."""
+
+    def __init__(self, points: Sequence[Point], thresholds: Thresholds) -> None:
+        self._extents = {
+            axis: extent([thresholds[axis], *(point.ratios[index] for point in points)])
+            for index, axis in enumerate(Axis)
+        }
+        x, y = (self._place(thresholds[axis], axis) for axis in Axis)
+        self.thresholds = f"M{x} {_TOP}V{_BOTTOM}M{_LEFT} {y}H{_RIGHT}"
+        self.areas = [_area(verdict, *passed, x, y) for passed, verdict in QUADRANTS.items()]
+        self.marks = [self._mark(point) for point in points]
+        self.labels = [*self._ticks(thresholds), *self._tags(points)]
+
+    def _place(self, ratio: float, axis: Axis) -> float:
+        (low, high), (start, end) = self._extents[axis], _SPANS[axis]
+        return round(start + min(1, max(0, (ratio - low) / (high - low))) * (end - start), 1)
+
+    def _mark(self, point: Point) -> _Mark:
+        x, y = map(self._place, point.ratios, Axis)
         bars = ""
-        for axis, mean in judged.candidate.axes.items():
-            if mean.interval:
-                low, high = place(mean.interval.low, axis), place(mean.interval.high, axis)
+        for axis, interval in point.intervals.items():
+            if interval:
+                low, high = self._place(interval.low, axis), self._place(interval.high, axis)
                 bars += f"M{low} {y}H{high}" if axis is Axis.VOICE else f"M{x} {low}V{high}"
-        parts.append(
-            f'<g class="{judged.verdict}"><title>{escape(judged.candidate.name)}</title>'
-            f'<path d="{bars}" stroke="currentColor" opacity=".6"/>'
-            f"{text(x, y + 4.5, SHAPES[judged.verdict])}</g>"
-        )
-        # Settings of one system often land together, and share a label.
-        spot = next((s for s in numbers if abs(s[0] - x) < 36 and abs(s[1] - y) < 16), (x, y))
-        numbers.setdefault(spot, []).append(str(number))
-    for (x, y), shared in numbers.items():
-        parts.append(text(x - 9, y - 9, ", ".join(shared), 'text-anchor="end"'))
-    label = 'role="img" aria-label="Candidates by voice and pronunciation"'
-    return f'<svg viewBox="0 0 760 450" {label}>{"".join(parts)}</svg>'
+        return _Mark(point.name, point.verdict, bars, _Label(x, y + 4.5, SHAPES[point.verdict]))
+
+    def _ticks(self, thresholds: Thresholds) -> list[_Label]:
+        return [
+            _Label(self._place(ratio, axis), _BOTTOM + 18, words)
+            if axis is Axis.VOICE
+            else _Label(_LEFT - 6, self._place(ratio, axis) + 4, words, "end")
+            for axis, threshold in thresholds.items()
+            for ratio, words in ((0, "floor"), (threshold, percent(threshold)), (1, "ceiling"))
+        ]
+
+    def _tags(self, points: Sequence[Point]) -> list[_Label]:
+        """Settings of one system often land together, and then share a label."""
+        tags: dict[tuple[float, float], list[str]] = defaultdict(list)
+        for point in filter(lambda point: point.tag, points):
+            x, y = map(self._place, point.ratios, Axis)
+            near = (spot for spot in tags if abs(spot[0] - x) < 36 and abs(spot[1] - y) < 16)
+            tags[next(near, (x, y))].append(point.tag)
+        return [_Label(x - 9, y - 9, ", ".join(shared), "end") for (x, y), shared in tags.items()]
+
+
+def _area(verdict: Verdict, voice: bool, pronunciation: bool, x: float, y: float) -> _Area:
+    side, edge = (_RIGHT if voice else _LEFT), (_TOP if pronunciation else _BOTTOM)
+    corner = side + (-8 if voice else 8), edge + (18 if pronunciation else -8)
+    label = _Label(*corner, verdict.label, "end" if voice else "start")
+    return _Area(verdict, f"M{x} {y}H{side}V{edge}H{x}Z", label)

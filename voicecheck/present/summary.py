@@ -1,9 +1,12 @@
 """A result in words and table cells, the same for the terminal, the window and the report."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from voicecheck.core import settings
 from voicecheck.core.candidate import AxisMean, Candidate, ClipScores
+from voicecheck.core.checked import Checked
+from voicecheck.core.faults import Fault
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Level
 from voicecheck.core.wording import listed, percent, sentence
@@ -11,14 +14,16 @@ from voicecheck.core.wording import listed, percent, sentence
 NOT_MEASURED = "not measured"
 UNBEATEN_MARK = "★"
 UNBEATEN_LEGEND = f"{UNBEATEN_MARK} No other candidate beats it on both axes."
-COLUMNS = ("Candidate", "Verdict", "Voice", "Pronunciation", "Measured")
+LEGEND = f"Brackets hold 95% intervals. {UNBEATEN_LEGEND}"
 
 
 def ratio_text(ratio: float | None) -> str:
+    """A ratio as a percentage, if there is one."""
     return NOT_MEASURED if ratio is None else percent(ratio)
 
 
 def axis_text(mean: AxisMean) -> str:
+    """A candidate's ratio, with its interval in brackets."""
     spread = (
         mean.interval and f" ({percent(mean.interval.low)[:-1]} to {percent(mean.interval.high)})"
     )
@@ -26,27 +31,52 @@ def axis_text(mean: AxisMean) -> str:
 
 
 def coverage(candidate: Candidate) -> str:
+    """How many of a candidate's clips were measured, out of how many."""
     return f"{min(mean.measured for mean in candidate.axes.values())}/{len(candidate.clips)}"
 
 
-def marked_name(result: Result, name: str) -> str:
+def setting_columns(result: Result, most: int = 6) -> list[str]:
+    """The settings that get a column each. With more than `most`, names are clearer."""
+    varied = settings.varied(result)
+    return varied if len(varied) <= most else []
+
+
+def name_cells(result: Result, name: str, columns: Sequence[str]) -> list[str]:
+    """A candidate's name, less the settings that the columns hold, and then those settings."""
+    own = settings.settings_of(result, name)
+    spelt_out = own.keys() & columns and own == settings.settings_in_name(name)
+    short = (settings.system_of(name) or name) if spelt_out else name
     stands_out = name in result.unbeaten and len(result.points) > 1
-    return f"{name} {UNBEATEN_MARK}" if stands_out else name
+    return [f"{short} {UNBEATEN_MARK}" if stands_out else short, *(own.get(c, "") for c in columns)]
 
 
-def table_rows(result: Result) -> list[tuple[str, ...]]:
-    return [
-        (
-            marked_name(result, judged.candidate.name),
+def table(result: Result) -> tuple[list[str], list[list[str]]]:
+    """The headings, and a row for each candidate, best first."""
+    columns = setting_columns(result)
+    noted = [result.details_of(judged.candidate.name) for judged in result.ranked]
+    optional = {"Method": [d.method or "" for d in noted], "Cost": [d.cost for d in noted]}
+    extras = {heading: cells for heading, cells in optional.items() if any(cells)}
+    rows = [
+        [
+            *name_cells(result, judged.candidate.name, columns),
             judged.title,
             *(axis_text(judged.candidate.axes[axis]) for axis in Axis),
             coverage(judged.candidate),
-        )
-        for judged in result.ranked
+            *(cells[row] for cells in extras.values()),
+        ]
+        for row, judged in enumerate(result.ranked)
     ]
+    return ["Candidate", *columns, "Verdict", *map(str.title, Axis), "Measured", *extras], rows
+
+
+def axis_title(result: Result, axis: Axis) -> str:
+    """An axis with its threshold and its scorer."""
+    threshold = percent(result.thresholds[axis])
+    return f"{axis.title()} passes at {threshold} ({result.baselines[axis].scorer})"
 
 
 def level_text(level: Level | None) -> str:
+    """A floor or a ceiling, with one standard deviation."""
     if level is None:
         return NOT_MEASURED
     return f"{level.mean:.2f}" + ("" if level.spread is None else f" ± {level.spread:.2f}")
@@ -63,32 +93,53 @@ def baseline_lines(baseline: Baseline) -> list[str]:
     return [*lines, *baseline.notes]
 
 
-def leak_text(candidate: Candidate) -> str | None:
-    """The words that leak, grouped by the sound that goes wrong in them."""
-    by_sound = defaultdict(list)
-    for leak in candidate.leaks:
-        by_sound[leak.sound].append(leak.word)
-    groups = [f"{sound}{sound and ': '}{', '.join(words)}" for sound, words in by_sound.items()]
-    return f"Said your way, not the model's: {'; '.join(groups)}." if groups else None
+def fault_labels(clip: ClipScores) -> str:
+    """The kinds of fault that a clip has, in words."""
+    return ", ".join(dict.fromkeys(fault.kind.label for fault in clip.faults))
+
+
+def fault_text(fault: Fault) -> str:
+    """A fault's kind, its place in the clip, and its detail."""
+    where = "" if fault.start is None else f" at {fault.start:.1f} s"
+    return f"{fault.kind.label}{where}: {fault.detail}"
 
 
 def fault_lines(clips: Iterable[ClipScores]) -> list[str]:
-    """Each fault, with its file and its place in it."""
-    return [
-        f"{clip.file}{'' if f.start is None else f' at {f.start:.1f} s'}: {f.detail}"
-        for clip in clips
-        for f in clip.faults
+    """Each fault, with its file."""
+    return [f"{clip.file}: {fault_text(fault)}" for clip in clips for fault in clip.faults]
+
+
+def checked_lines(checked: Checked) -> list[str]:
+    """Whether one clip passes, its ratios, and its faults with their cures."""
+    short_reply = checked.passed and checked.labels
+    lines = [
+        f"{'Passes' if checked.passed else 'Fails'}: "
+        f"{listed(checked.labels) if short_reply else checked.verdict.label.lower()}."
     ]
-
-
-def advice(result: Result, name: str) -> list[str]:
-    judged = result.judgements[name]
-    return [judged.next_step, *judged.to_settle, *filter(None, [leak_text(judged.candidate)])]
+    for axis, placed in zip(Axis, (checked.voice, checked.pronunciation), strict=True):
+        why = f" ({placed.reason})" if placed.ratio is None else ""
+        lines.append(f"{axis.title()}: {ratio_text(placed.ratio)}{why}")
+    lines += [sentence(fault_text(fault)) for fault in checked.faults]
+    return [*lines, *dict.fromkeys(fault.kind.cure for fault in checked.faults)]
 
 
 def clip_text(result: Result, clip: ClipScores) -> str:
+    """A clip's ratios, with its faults and any reason why it is unmeasured."""
     ratios = ", ".join(f"{axis} {ratio_text(r)}" for axis, r in result.ratios(clip).items())
-    return f"{ratios} ({clip.problem})" if clip.problem else ratios
+    problems = dict.fromkeys(filter(None, [*(fault.detail for fault in clip.faults), clip.problem]))
+    return f"{ratios} ({'; '.join(problems)})" if problems else ratios
+
+
+def effect_lines(result: Result) -> list[str]:
+    """What each setting of a grid does, a paragraph for each value."""
+    lines = []
+    for effect in settings.effects(result):
+        system = f"{effect.system}: " if effect.system else ""
+        change = f"{system}{effect.setting}={effect.value} against {effect.baseline}"
+        axes = "".join(f"\n{axis.title()}: {found}" for axis, found in effect.axes.items())
+        ignored = "\nThe audio is the same, so the cloner ignored this setting."
+        lines.append(change + (ignored if effect.ignored else axes))
+    return lines
 
 
 def unmeasured(clips: Iterable[ClipScores]) -> list[str]:

@@ -76,6 +76,7 @@ def build(window: "Window") -> None:
         ("Score &again", model.score_again, "F5"),
         ("S&corers…", lambda: ScorersDialog(window, model).open(), ""),
         ("&Baselines…", window.explain_baselines, ""),
+        ("&Decide…", window.verdict.decide, "Ctrl+D"),
         ("&History…", window.verdict.show_history, ""),
         ("Save &report…", window.verdict.save_report, "Ctrl+S"),
         ("Export &votes…", partial(_export_votes, window), ""),

@@ -124,7 +124,8 @@ class Window(QMainWindow):
         self._sidebar.show()
         self._rulers.show()
         self._stack.setCurrentIndex(0)
-        self.go_to(page or ("verdict" if study.has_files(CLONES) else "record"))
+        judged = self.model.decision or study.has_files(CLONES)
+        self.go_to(page or ("verdict" if judged else "record"))
 
     def go_to(self, name: str) -> None:
         if self.model.current:

@@ -24,6 +24,8 @@ class _Call:
 
 
 class Backend(QObject):
+    """Sends jobs to the worker, and gives each reply to its callback."""
+
     updated = Signal(object)
     logged = Signal(str)
     crashed = Signal()
@@ -42,7 +44,7 @@ class Backend(QObject):
 
     @property
     def process(self) -> WorkerProcess:
-        """Started when first needed, and again after a crash."""
+        """The worker, which is started when first needed, and again after a crash."""
         return self._process or self._adopt(WorkerProcess())
 
     def watch(self, job: Watch) -> None:
@@ -70,9 +72,11 @@ class Backend(QObject):
         return call
 
     def cancel(self, call: int) -> None:
+        """Ask a job to stop. It then fails as cancelled."""
         self.process.send(call, None)
 
     def close(self) -> None:
+        """Stop the worker. No more callbacks are made."""
         self._closed, self._watching = True, 0
         if self._process:
             self._process.close()

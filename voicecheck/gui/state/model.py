@@ -16,6 +16,8 @@ from voicecheck.core.wording import sentence
 from voicecheck.gui.state.backend import CRASHED, Backend
 from voicecheck.listening import sittings
 from voicecheck.measure.scorers import BUILT_IN, Scorers
+from voicecheck.present import decision
+from voicecheck.present.remarks import Records
 from voicecheck.study import recordings
 from voicecheck.study.edits import Change
 from voicecheck.study.folder import StudyFolder
@@ -32,6 +34,8 @@ _NO_SCALE = dict.fromkeys(Axis, Baseline(None, None, "", missing="the study is b
 
 
 class StudyModel(QObject):
+    """The open study, its latest result, and the work in progress."""
+
     opened = Signal()
     changed = Signal()
     busy_changed = Signal()
@@ -46,6 +50,7 @@ class StudyModel(QObject):
         self.update = Update()
         self.details: dict[str, Details] = {}
         self.sittings: list[sittings.Sitting] = []
+        self.decision: decision.Decision | None = None
         self.scorers = Scorers(str(settings.value("voice_model", "")) or None)
         self.jobs: dict[int, Progress] = {}
         self.undoable: list[Change] = []
@@ -59,31 +64,54 @@ class StudyModel(QObject):
 
     @property
     def study(self) -> StudyFolder:
+        """The open study."""
         assert self.current, "the pages are only shown with a study open"
         return self.current
 
+    @property
+    def scored(self) -> bool:
+        """Whether the result covers every clip in the study."""
+        update = self.update
+        return bool(update.result) and not (update.left or update.uploads_to_allow)
+
+    def records(self) -> Records:
+        """The listening tests and second opinions, set beside the result as it is now."""
+        return Records(sittings.ears(self.sittings, self.result), self.update.second_opinions)
+
+    def decision_today(self) -> decision.Decision | None:
+        """The decision in force, with what has changed since once scoring has finished."""
+        if self.decision and self.scored:
+            return self.decision.beside(self.result, self.records().heard)
+        return self.decision
+
     def say(self, message: object) -> None:
+        """Show a message in the status strip."""
         self.said.emit(str(message), False)
 
     def warn(self, message: str) -> None:
+        """Show a problem in the status strip."""
         self.said.emit(sentence(message), True)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
+        """Turn an error in the block into a warning."""
         try:
             yield
         except (VoicecheckError, OSError) as error:
             self.warn(explain(error))
 
     def recent(self) -> list[Path]:
+        """The studies and panels that were last opened, newest first."""
         stored: Any = self.settings.value("recent", [], list)
         return [path for path in map(Path, stored or []) if path.is_dir()]
 
     def open(self, root: Path) -> None:
+        """Open a study, creating it if it is new, and start scoring it."""
         with self.reporting():
             study = StudyFolder.open(root, create=True)
             thresholds, self.details = study.database.thresholds(), study.database.details()
             self.sittings = sittings.sittings(study.database)
+            self.decision = decision.in_force(study.database)
             self.result = Result(_NO_SCALE, (), thresholds, sentences=study.sentences())
             self.current, self.update, self.undoable = study, Update(), []
             others = [path for path in self.recent() if path != study.root]
@@ -102,12 +130,13 @@ class StudyModel(QObject):
             self.say(f"Recovered an interrupted recording: {', '.join(p.name for p in paths)}.")
 
     def choose(self, scorers: Scorers) -> None:
+        """Score with these scorers from now on."""
         self.scorers = scorers
         self.settings.setValue("voice_model", scorers.voice_model or "")
         self.score_again()
 
     def score_again(self) -> None:
-        """Whatever was measured is cached, so this retries only what failed."""
+        """Start scoring afresh. What was measured is cached, so only what failed is retried."""
         if self.current:
             self.backend.watch(Watch(self.current, self.scorers))
 
@@ -129,6 +158,7 @@ class StudyModel(QObject):
             if not (update.problem or self._writing):
                 with self.reporting():
                     self.details = self.study.database.details()
+                    self.decision = decision.in_force(self.study.database)
                     self.result = replace(self.result, details=self.details)
         self.changed.emit()
         self.busy_changed.emit()
@@ -144,10 +174,12 @@ class StudyModel(QObject):
             self.score_again()
 
     def move_threshold(self, axis: Axis, value: float) -> None:
+        """Judge at a new threshold, without storing it."""
         self.result = self.result.at({**self.result.thresholds, axis: round(value, 2)})
         self.changed.emit()
 
     def keep_thresholds(self) -> None:
+        """Store the thresholds as they stand."""
         database, thresholds = self.study.database, self.result.thresholds
 
         def store() -> None:
@@ -158,6 +190,7 @@ class StudyModel(QObject):
             self.in_background(store)
 
     def set_details(self, name: str, details: Details) -> None:
+        """Store what the user has noted about a candidate."""
         if details != self.details.get(name, Details()):
             self.details[name] = details
             database = self.study.database
@@ -175,6 +208,7 @@ class StudyModel(QObject):
         self.in_background(make, remember)
 
     def undo(self) -> None:
+        """Take back the last change to the study's files."""
         if self.undoable:
             change, study = self.undoable.pop(), self.study
             undone = f"Undone: {change.description}."
@@ -183,7 +217,7 @@ class StudyModel(QObject):
     def in_background(
         self, work: Callable[[], object], done: Callable[[Any], object] | None = None
     ) -> None:
-        """For writing to the study: in order, off the UI thread, and finished before closing."""
+        """Write to the study in order, off the UI thread, and finish before closing."""
         self._writing += 1
         future = self._disk.submit(work)
         future.add_done_callback(lambda _: self._finished.emit(future, done))
@@ -197,7 +231,7 @@ class StudyModel(QObject):
                 done(value)
 
     def start_job(self, doing: str, job: Job[T], *, done: Callable[[T], object]) -> None:
-        """A long job in the worker, with progress and a way to cancel."""
+        """Run a long job in the worker, with progress and a way to cancel."""
 
         def show(progress: Progress) -> None:
             self.jobs[call] = progress
@@ -218,5 +252,6 @@ class StudyModel(QObject):
         show(Progress(doing))
 
     def close(self) -> None:
+        """Finish writing, and stop the worker."""
         self._disk.shutdown()
         self.backend.close()

@@ -1,57 +1,63 @@
 """Verdict: the answer in a sentence, the chart, the table and what to do next."""
 
 from collections.abc import Callable
-from datetime import date
-from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QStackedLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget
 
 from voicecheck.core.ruler import Axis
-from voicecheck.core.verdict import Verdict
+from voicecheck.core.settings import varied
+from voicecheck.core.verdict import Judgement, Verdict
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.verdict import tabs
 from voicecheck.gui.verdict.chart import Chart
-from voicecheck.gui.widgets.builders import Empty, Form, View, button, column, label, panel, row
+from voicecheck.gui.verdict.dialogs import DecideDialog, ReportDialog
+from voicecheck.gui.widgets.builders import (
+    Empty,
+    View,
+    button,
+    column,
+    label,
+    panel,
+    restyle,
+    row,
+)
 from voicecheck.gui.widgets.message import Message
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
 from voicecheck.listening.rows import Source
-from voicecheck.present import history, summary
+from voicecheck.present import decision, history, summary
 from voicecheck.present.palette import SHAPES
 from voicecheck.study import demo
-from voicecheck.support.errors import VoicecheckError
-from voicecheck.worker.jobs.studies import WriteReport
 
-_HEADINGS = ("Candidate", "Verdict", "Voice", "Pronun.", "Clips")
+_WIDTHS = {"Verdict": 150, "Voice": 60, "Pronun.": 66, "Clips": 58}
+_MOST_SETTING_COLUMNS = 3
 _HISTORY_SHOWN = 100
 
 
 class VerdictPage(View):
+    """The decision if there is one, the headline, and every candidate."""
+
     def __init__(
         self, model: StudyModel, playback: Playback, go_to: Callable[[str], object]
     ) -> None:
         super().__init__(model)
         self._playback = playback
         self.headline, self._synthetic = label("", "title"), label(demo.NOTICE, "quiet")
+        self.decided = label()
+        self._decision = panel(
+            row((self.decided, 1), button("Evidence…", self._show_decision), margin=6), "card"
+        )
         self.chart = Chart(model)
-        self.table = Table("Candidates", (0, 150, 60, 66, 58))
-        self.tabs = QTabWidget()
-        self.next_step = tabs.NextStep(model, self.table)
-        self.compare = tabs.Compare(model, self.table)
-        self.ears = tabs.ListeningTab(model, self.table)
-        self.not_measured = tabs.NotMeasured(model, self.table)
-        self.tabs.addTab(self.next_step, "Next step")
-        self.tabs.addTab(tabs.Sentences(model, self.table, playback), "Sentences")
-        self.tabs.addTab(self.compare, "Compare")
-        self.tabs.addTab(self.ears, "Ears")
-        self.tabs.addTab(self.not_measured, "")
+        self.table = Table("Candidates", (0, 60))
+        self.tabs = self._make_tabs()
         top = row(
             (column(self.headline, self._synthetic, spacing=2), 1),
+            button("Decide…", self.decide),
             button("History…", self.show_history),
             button("Save report…", self.save_report),
         )
-        legend = label(f"{summary.UNBEATEN_LEGEND}   ? Not confident.", "quiet")
+        legend = label(f"{summary.UNBEATEN_LEGEND}   ? Not confident.   ! Faults.", "quiet")
         right = column((self.table, 6), legend, (self.tabs, 5), spacing=4)
         body = row((panel(column(self.chart, margin=4), "card"), 4), (right, 5), spacing=12)
         self._empty = Empty(
@@ -60,15 +66,35 @@ class VerdictPage(View):
             button("Record takes", lambda: go_to("record")),
             button("Add clones", lambda: go_to("clones"), "primary"),
         )
-        self._stack = QStackedLayout(self)
+        self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
         self._stack.addWidget(panel(column(top, (body, 1), spacing=10)))
+        self.setLayout(column(self._decision, (self._stack, 1)))
         self.setFocusProxy(self.table)
         self._chosen = False
         self.table.moved.connect(self._choose)
         self.chart.candidate_clicked.connect(self._pick)
         self.chart.clip_clicked.connect(lambda clip: playback.play_one(Source.of(clip)))
         model.opened.connect(self._reset)
+
+    def _make_tabs(self) -> QTabWidget:
+        model, table, made = self.model, self.table, QTabWidget()
+        self.next_step = tabs.NextStep(model, table)
+        self.faults = tabs.Faults(model, table, self._playback)
+        self.effects = tabs.Effects(model, table)
+        self.compare = tabs.Compare(model, table)
+        self.ears = tabs.ListeningTab(model, table)
+        self.not_measured = tabs.NotMeasured(model, table)
+        made.addTab(self.next_step, "Next step")
+        made.addTab(self.faults, "")
+        made.addTab(tabs.Sentences(model, table, self._playback), "Sentences")
+        made.addTab(self.effects, "Settings")
+        made.addTab(self.compare, "Compare")
+        made.addTab(self.ears, "Ears")
+        made.addTab(self.not_measured, "")
+        # Its share of the height must not depend on which tab is showing.
+        made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        return made
 
     def _reset(self) -> None:
         self._chosen = False
@@ -86,74 +112,90 @@ class VerdictPage(View):
         self.table.select(name)
 
     def refresh(self) -> None:
-        result = self.model.result
+        result, decided = self.model.result, self.model.decision_today()
         self._stack.setCurrentIndex(bool(result.candidates))
+        self._decision.setVisible(bool(decided))
+        if decided:
+            self.decided.setText(("⚠ " if decided.changes else "✓ ") + decided.title)
+            restyle(self.decided, "problem" if decided.changes else "")
         waiting = any(candidate.waiting for candidate in result.candidates)
         self.headline.setText(("So far: " if waiting else "") + result.headline)
+        self._fill_table()
+        # Until the user picks one, follow the decision, or else the headline.
+        first = decided.name if decided and decided.name in result.judgements else result.leader
+        if first and not self._chosen:
+            self.table.select(first)
+            self._chosen = False
+        self.chart.show_selection(self.table.key)
+        self._refresh_tabs()
+
+    def _fill_table(self) -> None:
+        result = self.model.result
+        settings = summary.setting_columns(result, _MOST_SETTING_COLUMNS)
 
         def cell(row: int, column: int) -> Cell:
             judged = result.ranked[row]
-            candidate, verdict = judged.candidate, judged.verdict
-            if column == 0:
-                return Cell(summary.marked_name(result, candidate.name))
-            if column == 1:
-                measured = verdict is not Verdict.NOT_MEASURED
-                words = "Scoring…" if candidate.waiting and not measured else verdict.label
-                doubt = " ?" if measured and not judged.confident else ""
-                return Cell(
-                    f"{SHAPES[verdict]} {words}{doubt}", theme().verdict(verdict), judged.title
-                )
-            if column == len(_HEADINGS) - 1:
-                misspoken = len(candidate.misspoken)
-                tip = f"Measured on both axes; {misspoken} misspoken"
-                return Cell(summary.coverage(candidate) + "!" * bool(misspoken), tip=tip)
-            mean = candidate.axes[list(Axis)[column - 2]]
-            text = "n/a" if mean.ratio is None else summary.ratio_text(mean.ratio)
-            return Cell(text, tip=mean.reason or summary.axis_text(mean))
+            name = judged.candidate.name
+            naming = [Cell(text, tip=name) for text in summary.name_cells(result, name, settings)]
+            return [*naming, *_score_cells(judged)][column]
 
         names = [judged.candidate.name for judged in result.ranked]
-        self.table.fill(_HEADINGS, names, cell)
-        if names and not self._chosen:  # Until the user picks one, follow the leader.
-            self.table.select(names[0])
-            self._chosen = False
-        self.chart.show_selection(self.table.key)
-        problems = sum(bool(clip.problem) and not clip.waiting for clip in result.clips)
-        self.tabs.setTabText(self.tabs.indexOf(self.not_measured), f"Not measured ({problems})")
+        self.table.fill(["Candidate", *settings, *_WIDTHS], names, cell)
+        advance = self.fontMetrics().horizontalAdvance
+        widths = [*(min(90, max(44, advance(name) + 14)) for name in settings), *_WIDTHS.values()]
+        for index, width in enumerate(widths, start=1):
+            self.table.setColumnWidth(index, width)
+
+    def _refresh_tabs(self) -> None:
+        clips, index = self.model.result.clips, self.tabs.indexOf
+        problems = sum(bool(clip.problem) and not clip.waiting for clip in clips)
+        faults = sum(len(clip.faults) for clip in clips)
+        self.tabs.setTabText(index(self.not_measured), f"Not measured ({problems})")
+        self.tabs.setTabText(index(self.faults), f"Faults ({faults})")
+        self.tabs.setTabVisible(index(self.faults), bool(faults))
+        self.tabs.setTabVisible(index(self.effects), bool(varied(self.model.result)))
         if isinstance(tab := self.tabs.currentWidget(), View):
             tab.refresh()
 
+    def _show_decision(self) -> None:
+        if decided := self.model.decision_today():
+            Message(self, "The decision", [(decided.title, decided.lines())]).open()
+
+    def decide(self) -> None:
+        """Ask which candidate to record as chosen."""
+        DecideDialog(self, self.model, self.table.key).open()
+
     def show_history(self) -> None:
+        """Show the decisions and the earlier results, each with what had changed."""
         with self.model.reporting():
-            entries = history.entries(self.model.study.database, _HISTORY_SHOWN)
-            sections = [(entry.when, ["\n".join(entry.lines())]) for entry in entries]
+            database = self.model.study.database
+            entries = history.entries(database, _HISTORY_SHOWN)
+            sections = [(made.title, made.lines()) for made in decision.decisions(database)]
+            sections += [(entry.title, ["\n".join(entry.lines())]) for entry in entries]
             if len(entries) == _HISTORY_SHOWN:
                 sections.append(("", ["`voicecheck history` lists the older results too."]))
             Message(self, "History", sections or [("", ["Nothing has been scored yet."])]).open()
 
     def save_report(self) -> None:
+        """Ask where to write the report."""
         ReportDialog(self, self.model).open()
 
 
-class ReportDialog(Form):
-    def __init__(self, parent: QWidget, model: StudyModel) -> None:
-        intro = (
-            "One page with the answer, the chart, the baselines, listening results and the method."
+def _score_cells(judged: Judgement) -> list[Cell]:
+    candidate, verdict = judged.candidate, judged.verdict
+    measured = verdict is not Verdict.NOT_MEASURED
+    words = "Scoring…" if candidate.waiting and not measured else verdict.label
+    doubt = " ?" if measured and not judged.confident else ""
+    ratios = [
+        Cell(
+            "n/a" if mean.ratio is None else summary.ratio_text(mean.ratio),
+            tip=mean.reason or summary.axis_text(mean),
         )
-        super().__init__(parent, "Save report", intro, "Save")
-        self._model = model
-        self.path = QLineEdit(str(model.study.root / f"report-{date.today()}.html"))
-        self.audio = QCheckBox("Include audio players. The page then carries your voice.")
-        self.fields.addRow("File", row((self.path, 1), button("Choose…", self._choose)))
-        self.fields.addRow("", self.audio)
-        self.path.setFocus()
-
-    def _choose(self) -> None:
-        if name := QFileDialog.getSaveFileName(self, "Save report", self.path.text(), "*.html")[0]:
-            self.path.setText(name)
-
-    def submit(self) -> None:
-        model, path = self._model, Path(self.path.text()).expanduser()
-        if model.update.left or model.update.result is None:
-            raise VoicecheckError("scoring has not finished; save the report once it has")
-        job = WriteReport(model.study.root, model.result, path, self.audio.isChecked())
-        model.start_job("Writing the report", job, done=model.say)
+        for mean in map(candidate.axes.__getitem__, Axis)
+    ]
+    tip = f"Measured on both axes; {len(candidate.faulty)} with a fault"
+    return [
+        Cell(f"{SHAPES[verdict]} {words}{doubt}", theme().verdict(verdict), judged.title),
+        *ratios,
+        Cell(summary.coverage(candidate) + "!" * bool(candidate.faulty), tip=tip),
+    ]

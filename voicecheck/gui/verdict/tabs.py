@@ -2,21 +2,26 @@
 
 from PySide6.QtWidgets import QComboBox
 
+from voicecheck.core.candidate import ClipScores
 from voicecheck.core.compare import compare, worst_lines
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Judgement
+from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import Notes, View, column, label, row
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
-from voicecheck.listening import sittings
 from voicecheck.listening.rows import Source
 from voicecheck.present import summary
 from voicecheck.present.palette import SHAPES
+from voicecheck.present.remarks import remarks
+from voicecheck.study.folder import CLONES
 
 
 class Tab(View):
+    """A view of the candidate that is chosen in the table."""
+
     def __init__(self, model: StudyModel, candidates: Table) -> None:
         super().__init__(model)
         self._candidates = candidates
@@ -27,10 +32,13 @@ class Tab(View):
             self.describe(judged)
 
     def describe(self, judged: Judgement) -> None:
+        """Show what there is to say about the chosen candidate."""
         raise NotImplementedError
 
 
 class TextTab(Tab):
+    """A tab of text to read."""
+
     def __init__(self, model: StudyModel, candidates: Table) -> None:
         super().__init__(model, candidates)
         self.notes = Notes()
@@ -39,40 +47,69 @@ class TextTab(Tab):
 
 
 class NextStep(TextTab):
+    """What to do about the chosen candidate."""
+
     def describe(self, judged: Judgement) -> None:
         model, candidate = self.model, judged.candidate
         ratios = ", ".join(f"{axis} {summary.axis_text(candidate.axes[axis])}" for axis in Axis)
-        heard = [
-            e for e in sittings.ears(model.sittings, model.result) if candidate.name in e.candidates
-        ]
         lines = [
-            *summary.advice(model.result, candidate.name),
+            *remarks(model.result, candidate.name, model.records()),
             f"With 95% intervals: {ratios}.",
-            *(remark for ears in heard for remark in ears.against_ruler),
-            *model.update.second_opinions.get(candidate.name, []),
             *(note for baseline in model.result.baselines.values() for note in baseline.notes),
-            str(model.details.get(candidate.name, "")),
         ]
-        self.notes.show_sections([(f"{candidate.name}: {judged.title}", filter(None, lines))])
+        self.notes.show_sections([(f"{candidate.name}: {judged.title}", lines)])
 
 
-class Sentences(Tab):
-    def __init__(self, model: StudyModel, candidates: Table, playback: Playback) -> None:
+class ClipsTab(Tab):
+    """A tab with a table, whose rows play a clip."""
+
+    def __init__(
+        self, model: StudyModel, candidates: Table, playback: Playback, table: Table
+    ) -> None:
         super().__init__(model, candidates)
-        self._playback = playback
-        self._sources: dict[str, Source] = {}
-        self.table = Table("Sentences, worst first", (0, 100, 110))
-        self.setLayout(column(self.table))
-        self.table.clicked.connect(self._play)
-        self.table.activated.connect(self._play)
+        self._playback, self.table = playback, table
+        self._clips: list[ClipScores] = []
+        self.setLayout(column(table))
+        table.clicked.connect(self._play)
+        table.activated.connect(self._play)
 
     def _play(self) -> None:
-        self._playback.play_one(self._sources[self.table.key or ""])
+        self._playback.play_one(Source.of(self._clips[self.table.currentIndex().row()]))
+
+
+class Faults(ClipsTab):
+    """Every fault in the study, the chosen candidate's first."""
+
+    def __init__(self, model: StudyModel, candidates: Table, playback: Playback) -> None:
+        super().__init__(model, candidates, playback, Table("Faults", (170, 0)))
+
+    def describe(self, judged: Judgement) -> None:
+        own = {clip.file for clip in judged.candidate.faulty}
+        found = [(clip, fault) for clip in self.model.result.clips for fault in clip.faults]
+        found.sort(key=lambda pair: pair[0].file not in own)
+        self._clips = [clip for clip, _ in found]
+
+        def cell(row: int, column: int) -> Cell:
+            clip, fault = found[row]
+            words = sentence(summary.fault_text(fault))
+            tip = f"{clip.file}\n{words}\n{fault.kind.cure}"
+            return Cell(words if column else clip.file.removeprefix(f"{CLONES}/"), tip=tip)
+
+        keys = [f"{clip.file} {fault}" for clip, fault in found]
+        self.table.fill(["Click to hear", "Fault"], keys, cell)
+
+
+class Sentences(ClipsTab):
+    """The chosen candidate's clips, worst first."""
+
+    def __init__(self, model: StudyModel, candidates: Table, playback: Playback) -> None:
+        super().__init__(
+            model, candidates, playback, Table("Sentences, worst first", (0, 100, 110))
+        )
 
     def describe(self, judged: Judgement) -> None:
         result = self.model.result
-        clips = result.worst_first(judged.candidate)
-        self._sources = {clip.file: Source.of(clip) for clip in clips}
+        self._clips = clips = result.worst_first(judged.candidate)
 
         def cell(row: int, column: int) -> Cell:
             clip = clips[row]
@@ -82,15 +119,29 @@ class Sentences(Tab):
                     summary.ratio_text(list(result.ratios(clip).values())[column - 1]), tip=tip
                 )
             verdict, text = result.clip_verdict(clip), result.sentences.get(clip.sentence or "")
-            mark = "!" if clip.misspoken else SHAPES[verdict]
+            mark = "!" if clip.faults else SHAPES[verdict]
             return Cell(f"{mark} {text or clip.file}", theme().verdict(verdict), tip)
 
         self.table.fill(
-            ["Worst first; click to hear", *map(str.title, Axis)], list(self._sources), cell
+            ["Worst first; click to hear", *map(str.title, Axis)],
+            [clip.file for clip in clips],
+            cell,
         )
 
 
+class Effects(TextTab):
+    """What each setting of a grid does."""
+
+    def describe(self, judged: Judgement) -> None:
+        paragraphs = [lines.split("\n") for lines in summary.effect_lines(self.model.result)]
+        nothing = "To see what a setting does, add two candidates that differ in that one alone."
+        sections = [(title, lines) for title, *lines in paragraphs]
+        self.notes.show_sections(sections or [("", [nothing])])
+
+
 class Compare(TextTab):
+    """The chosen candidate against another, paired by sentence."""
+
     def __init__(self, model: StudyModel, candidates: Table) -> None:
         super().__init__(model, candidates)
         self.other = QComboBox()
@@ -123,14 +174,18 @@ class Compare(TextTab):
 
 
 class ListeningTab(TextTab):
+    """What the finished blind tests found."""
+
     def describe(self, judged: Judgement) -> None:
-        heard = sittings.ears(self.model.sittings, self.model.result)
+        heard = self.model.records().heard
         sections = [(ears.title, [ears.finding.text, *ears.against_ruler]) for ears in heard]
         nothing = "No blind test has been finished. Start one on the Listen page."
         self.notes.show_sections(sections or [("", [nothing])])
 
 
 class NotMeasured(TextTab):
+    """Each clip that could not be measured, and why."""
+
     def describe(self, judged: Judgement) -> None:
         lines = summary.unmeasured(self.model.result.clips)
         self.notes.show_sections([("", lines or ["Every clip was measured."])])
