@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from voicecheck.api.judging import judge as judge
+    from voicecheck.api.panel import Panel as Panel
+    from voicecheck.api.panel import PanelResult as PanelResult
     from voicecheck.api.results import CandidateResult as CandidateResult
     from voicecheck.api.results import ClipResult as ClipResult
     from voicecheck.api.results import StudyResult as StudyResult
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "Study": "api.study",
+    "Panel": "api.panel",
+    "PanelResult": "api.panel",
     "judge": "api.judging",
     "StudyResult": "api.results",
     "CandidateResult": "api.results",

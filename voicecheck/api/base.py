@@ -16,6 +16,7 @@ from voicecheck.measure.scorers import BUILT_IN, Scorers
 from voicecheck.present import history
 from voicecheck.present.remarks import Records
 from voicecheck.study.folder import StudyFolder
+from voicecheck.study.panel import people
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.work import Control
 
@@ -41,6 +42,10 @@ class OpenStudy:
         pronunciation_scorer: str = BUILT_IN,
     ) -> None:
         self.scorers = Scorers(voice_model, pronunciation_scorer)
+        if people(Path(path)):
+            raise VoicecheckError(
+                f"{path} is a panel, not one study; use `voicecheck panel`, or one person's folder"
+            )
         self.folder = StudyFolder.open(Path(path), create=create)
         if self.folder.notice:
             log.warning("%s", self.folder.notice)

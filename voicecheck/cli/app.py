@@ -11,7 +11,16 @@ from typing import Annotated
 
 import typer
 
-from voicecheck.cli import cloning, deciding, importing, listening, options, terminal, verdicts
+from voicecheck.cli import (
+    cloning,
+    deciding,
+    importing,
+    listening,
+    options,
+    panels,
+    terminal,
+    verdicts,
+)
 from voicecheck.support.errors import VoicecheckError, explain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -46,8 +55,10 @@ def last_study(
 
 @app.command("open")
 def open_(folder: options.StudyArgument, page: Page | None = None) -> None:
-    """Open a study in the window, creating it if it is new."""
-    _window(options.open_study(folder, create=True).folder.root, page)
+    """Open a study or a panel in the window. A new folder becomes a study."""
+    if not options.is_panel(folder):
+        options.open_study(folder, create=True)
+    _window(folder.absolute(), page)
 
 
 @app.command()
@@ -65,7 +76,7 @@ def demo(
         _window(study.root, Page.VERDICT)
 
 
-for module in (verdicts, importing, cloning, deciding, listening):
+for module in (verdicts, importing, cloning, deciding, panels, listening):
     for command in module.COMMANDS:
         app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
 

@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from voicecheck.cli import options, terminal
+from voicecheck.core.cost import parse_cost
 from voicecheck.core.details import Method, parse_settings
+from voicecheck.core.wording import count
 from voicecheck.measure.scorers import BUILT_IN
 from voicecheck.support.errors import VoicecheckError
 
@@ -20,16 +22,18 @@ def note(
     settings: Annotated[str | None, typer.Option(help="Such as 'nfe=32, cfg=2'.")] = None,
     notes: str | None = None,
 ) -> None:
-    """Keep a method, a cost, settings and notes with a candidate."""
-    details = options.open_study(folder).note(
-        name,
-        method=method,
-        cost=cost,
-        settings=None if settings is None else parse_settings(settings),
-        notes=notes,
-    )
-    terminal.say(f"{name}: {details}")
-    if cost and not details.price:
+    """Keep a method, a cost, settings and notes with a candidate, in a study or a whole panel."""
+    parsed = None if settings is None else parse_settings(settings)
+    if options.is_panel(folder):
+        panel = options.open_panel(folder)
+        outcome = panel.note(name, method=method, cost=cost, settings=parsed, notes=notes)
+        terminal.say(f"Noted {name} for {count(len(outcome.done), 'person')}.")
+        terminal.section("Not noted", (f"{who}: {why}" for who, why in outcome.failed.items()))
+    else:
+        study = options.open_study(folder)
+        details = study.note(name, method=method, cost=cost, settings=parsed, notes=notes)
+        terminal.say(f"{name}: {details}")
+    if cost and not parse_cost(cost):
         terminal.tell(
             "The cost is kept as text. To have it compared with others, give one amount and its "
             "unit, such as '10,000 yen'."

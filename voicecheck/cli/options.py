@@ -10,6 +10,7 @@ from voicecheck.measure.scorers import BUILT_IN, PRONUNCIATION_SCORERS
 from voicecheck.support.work import keep_blas_to_one_thread
 
 if TYPE_CHECKING:
+    from voicecheck.api.panel import Panel
     from voicecheck.api.study import Study
 
 
@@ -51,3 +52,24 @@ def open_study(
 
     keep_blas_to_one_thread()
     return Study(folder, create=create, voice_model=voice_model, pronunciation_scorer=scorer)
+
+
+def open_panel(
+    folder: Path,
+    voice_model: str | None = None,
+    scorer: str = BUILT_IN,
+    *,
+    create: bool = False,
+) -> "Panel":
+    """Open a panel for a command."""
+    from voicecheck.api.panel import Panel
+
+    keep_blas_to_one_thread()
+    return Panel(folder, create=create, voice_model=voice_model, pronunciation_scorer=scorer)
+
+
+def is_panel(folder: Path) -> bool:
+    """Whether a command was given a panel in place of a study."""
+    from voicecheck.study.panel import people
+
+    return bool(people(folder))

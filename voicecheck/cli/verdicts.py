@@ -7,7 +7,7 @@ import typer
 
 from voicecheck.api import judging
 from voicecheck.api.results import StudyResult
-from voicecheck.cli import options, terminal
+from voicecheck.cli import options, panels, terminal
 from voicecheck.core.compare import worst_lines
 from voicecheck.measure.scorers import BUILT_IN
 from voicecheck.present import summary
@@ -105,7 +105,11 @@ def compare(
     voice_model: options.VoiceModel = None,
     pronunciation_scorer: options.PronunciationScorer = BUILT_IN,
 ) -> None:
-    """Say whether FIRST is better than SECOND on each axis, paired by sentence."""
+    """Say whether FIRST is better than SECOND on each axis, paired by sentence or person."""
+    if options.is_panel(folder):
+        panel = options.open_panel(folder, voice_model, pronunciation_scorer)
+        panels.print_comparison(panel.score(control=terminal.progress()).compare(first, second))
+        return
     result = options.open_study(folder, voice_model, pronunciation_scorer).score(
         control=terminal.progress()
     )
@@ -126,10 +130,16 @@ def report(
     voice_model: options.VoiceModel = None,
     pronunciation_scorer: options.PronunciationScorer = BUILT_IN,
 ) -> None:
-    """Write the decision as one self-contained page."""
-    study = options.open_study(folder, voice_model, pronunciation_scorer)
-    result = study.report(file, audio=audio, control=terminal.progress())
-    terminal.say(f"{result.headline}\nWrote {file}.")
+    """Write the decision on a study or a panel as one self-contained page."""
+    if not options.is_panel(folder):
+        study = options.open_study(folder, voice_model, pronunciation_scorer)
+        headline = study.report(file, audio=audio, control=terminal.progress()).headline
+    elif audio:
+        raise VoicecheckError("a panel's report carries no audio; report on one person's study")
+    else:
+        panel = options.open_panel(folder, voice_model, pronunciation_scorer)
+        headline = panel.report(file, control=terminal.progress()).headline
+    terminal.say(f"{headline}\nWrote {file}.")
 
 
 COMMANDS = (score, check, judge, compare, report)

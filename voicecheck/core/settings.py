@@ -6,7 +6,6 @@ sentence's differences are averaged over those pairs first, so a sentence counts
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from statistics import fmean
@@ -105,9 +104,10 @@ def _pooled(result: "Result", pairs: list[tuple[str, str]], axis: Axis) -> Diffe
 
 
 def _numbers_first(value: str) -> tuple[float, str]:
-    with suppress(ValueError):
+    try:
         return float(value), value
-    return float("inf"), value
+    except ValueError:
+        return float("inf"), value
 
 
 def identical(candidates: tuple[Candidate, ...]) -> dict[str, list[str]]:

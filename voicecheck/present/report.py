@@ -9,9 +9,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.compare import compare
+from voicecheck.core.panel import PanelCandidate, Tally
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
-from voicecheck.present import summary
+from voicecheck.present import panel, summary
 from voicecheck.present.palette import COLOURS, SHAPES
 from voicecheck.present.remarks import Records, remarks
 from voicecheck.present.report_chart import ChartLayout, Point
@@ -21,6 +22,7 @@ from voicecheck.support.errors import BadAudio, VoicecheckError
 from voicecheck.support.files import write_bytes
 
 _PLAYER_RATE = 24_000
+_MOST_PEOPLE_TAGGED = 12
 _TEMPLATES = Environment(
     loader=PackageLoader("voicecheck.present"),
     autoescape=True,
@@ -66,6 +68,21 @@ def write_report(study: StudyFolder, result: Result, path: Path, *, audio: bool 
         summary=summary,
         remarks=remarks,
     )
+
+
+def write_panel_report(name: str, tally: Tally, path: Path) -> None:
+    """Write a panel's report. It never carries anybody's voice."""
+
+    def chart(candidate: PanelCandidate) -> ChartLayout:
+        tagged = candidate.failures if len(candidate.failures) <= _MOST_PEOPLE_TAGGED else ()
+        points = [
+            Point(person, found.verdict, point, {}, person if person in tagged else "")
+            for person, found, point in tally.points(candidate.name)
+        ]
+        return ChartLayout(points, tally.thresholds)
+
+    charts = {candidate.name: chart(candidate) for candidate in tally.candidates}
+    _write(path, "panel.html", title=name, notice="", tally=tally, charts=charts, words=panel)
 
 
 def _write(path: Path, template: str, **content: object) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from voicecheck.core import settings
 from voicecheck.core.candidate import AxisMean, Candidate, ClipScores
 from voicecheck.core.checked import Checked
+from voicecheck.core.details import Details
 from voicecheck.core.faults import Fault
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Level
@@ -50,12 +51,16 @@ def name_cells(result: Result, name: str, columns: Sequence[str]) -> list[str]:
     return [f"{short} {UNBEATEN_MARK}" if stands_out else short, *(own.get(c, "") for c in columns)]
 
 
+def money_columns(noted: Sequence[Details]) -> dict[str, list[str]]:
+    """The columns of methods and of costs, by heading, unless they would be empty."""
+    columns = {"Method": [d.method or "" for d in noted], "Cost": [d.cost for d in noted]}
+    return {heading: cells for heading, cells in columns.items() if any(cells)}
+
+
 def table(result: Result) -> tuple[list[str], list[list[str]]]:
     """The headings, and a row for each candidate, best first."""
     columns = setting_columns(result)
-    noted = [result.details_of(judged.candidate.name) for judged in result.ranked]
-    optional = {"Method": [d.method or "" for d in noted], "Cost": [d.cost for d in noted]}
-    extras = {heading: cells for heading, cells in optional.items() if any(cells)}
+    extras = money_columns([result.details_of(judged.candidate.name) for judged in result.ranked])
     rows = [
         [
             *name_cells(result, judged.candidate.name, columns),
