@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from voicecheck.core import votes
-from voicecheck.listening.blind import Answer, Kind, Trial, conclude, plan
+from voicecheck.listening.blind import Answer, BlindTest, Kind, Trial
+from voicecheck.listening.findings import conclude
+from voicecheck.listening.plans import plan_comparisons
 from voicecheck.support.errors import VoicecheckError
 
 SENTENCES = ["s1", "s2", "s3", "s4", "s5"]
@@ -32,7 +34,7 @@ def test_the_sign_test_agrees_with_scipy(wins, losses):
 
 
 def test_bradley_terry_for_two_is_the_log_odds():
-    a, b = votes.bradley_terry("ab", {("a", "b"): 15, ("b", "a"): 5}, prior=0)
+    a, b = votes.bradley_terry("ab", [{("a", "b"): 15, ("b", "a"): 5}], prior=0)
     assert a.value - b.value == pytest.approx(math.log(3))
     assert a.high - a.value == pytest.approx(1.96 * math.sqrt(1 / 15 + 1 / 5) / 2, rel=1e-3)
 
@@ -46,31 +48,44 @@ def test_bradley_terry_recovers_strengths_of_four_two_and_one():
         ("a", "c"): 24,
         ("c", "a"): 6,
     }
-    ranking = votes.bradley_terry("cab", wins, prior=0)
+    ranking = votes.bradley_terry("cab", [wins], prior=0)
     assert [s.name for s in ranking] == ["a", "b", "c"]
     assert [math.exp(s.value) for s in ranking] == pytest.approx([2, 1, 0.5])
 
 
 def test_an_unbeaten_candidate_has_a_finite_strength():
-    first, *_, last = votes.bradley_terry("abc", {("a", "b"): 50, ("a", "c"): 50, ("b", "c"): 50})
+    first, *_, last = votes.bradley_terry("abc", [{("a", "b"): 50, ("a", "c"): 50, ("b", "c"): 50}])
     assert last.high < first.low < first.high < 20
 
 
+def found(kind, **ballots):
+    return conclude(BlindTest(kind, None, ("A", "B")), ballots)
+
+
 def test_findings_in_plain_words():
-    assert (
-        conclude(Kind.PREFERENCE, "AB", cast(5, 15)).text
-        == "B preferred to A in 15 of 20, p = 0.04."
+    clear = found(Kind.PREFERENCE, Mei=cast(5, 15))
+    assert clear.text.startswith(
+        "B preferred to A in 15 of 20, p = 0.04.\nThis speaks for Mei only"
     )
-    unclear = conclude(Kind.PREFERENCE, "AB", cast(8, 6, 6))
-    assert unclear.text == "No clear preference: A 8, B 6 (and 6 ties), p = 0.79."
+    unclear = found(Kind.PREFERENCE, Mei=cast(8, 6, 6))
+    assert unclear.text.startswith("No clear preference: A 8, B 6 (and 6 ties), p = 0.79.")
     assert not unclear.preferences
-    abx = conclude(Kind.ABX, "AB", cast(12, 4, trial=Trial("s", "A", "B", "A")))
-    assert abx.text == "A and B can be told apart: 12 of 16 right, p = 0.04."
+    split = found(Kind.PREFERENCE, Mei=cast(20, 0), Bo=cast(19, 1), Ann=cast(3, 17))
+    assert "between its 3 listeners" in split.text
+    assert not split.preferences
+
+
+def test_abx_counts_the_listeners_who_hear_a_difference():
+    trial = Trial("s", "A", "B", "A")
+    alone = found(Kind.ABX, Mei=cast(12, 4, trial=trial))
+    assert alone.text == "A and B can be told apart: 12 of 16 right, p = 0.04."
+    both = found(Kind.ABX, Mei=cast(16, 0, trial=trial), Bo=cast(8, 8, trial=trial))
+    assert both.text.endswith("1 of 2 listeners told them apart.")
 
 
 @given(st.sampled_from([Kind.PREFERENCE, Kind.ABX]), st.integers(2, 41), st.integers())
 def test_sides_answers_and_sentences_are_balanced(kind, trials, seed):
-    planned = plan(kind, dict.fromkeys("AB", SENTENCES), trials, random.Random(seed))
+    planned = plan_comparisons(kind, dict.fromkeys("AB", SENTENCES), trials, random.Random(seed))
     assert len(planned) == trials
     assert abs(2 * sum(t.a == "A" for t in planned) - trials) <= 1
     assert max(Counter(t.sentence for t in planned).values()) == math.ceil(trials / 5)
@@ -81,7 +96,7 @@ def test_sides_answers_and_sentences_are_balanced(kind, trials, seed):
 
 def test_a_tournament_meets_every_pair_equally_in_a_random_order():
     plans = [
-        plan(Kind.TOURNAMENT, dict.fromkeys("ABCD", SENTENCES), 24, random.Random(n))
+        plan_comparisons(Kind.TOURNAMENT, dict.fromkeys("ABCD", SENTENCES), 24, random.Random(n))
         for n in (1, 2)
     ]
     assert list(Counter((t.a, t.b) for t in plans[0]).values()) == [2] * 12
@@ -90,4 +105,4 @@ def test_a_tournament_meets_every_pair_equally_in_a_random_order():
 
 def test_candidates_need_a_sentence_in_common():
     with pytest.raises(VoicecheckError, match="in common"):
-        plan(Kind.ABX, {"A": ["s1"], "B": ["s2"]}, 10, random.Random(0))
+        plan_comparisons(Kind.ABX, {"A": ["s1"], "B": ["s2"]}, 10, random.Random(0))

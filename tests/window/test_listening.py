@@ -23,6 +23,10 @@ def listen(user, study):
     return view
 
 
+def keys_of(view):
+    return {track.name: str(key) for key, track in enumerate(view.tracks.tracks, start=1)}
+
+
 def test_every_row_is_equally_loud_in_both_ears_to_its_end(user, bare, demo_folder, tmp_path):
     clone = decode(demo_folder / f"clones/{READY}/s01.wav").between(0, 1.6)
     Clip(clone.samples / 30, clone.rate).at_rate(8000).save(bare.root / "clones/quiet/s01.wav")
@@ -30,9 +34,9 @@ def test_every_row_is_equally_loud_in_both_ears_to_its_end(user, bare, demo_fold
     joined(Clip(clone.samples * 1.4, clone.rate), ending).at_rate(96_000).save(
         bare.root / "clones/loud/s01.wav"
     )
-    listen(user, bare)
+    keys = keys_of(listen(user, bare))
     loudness = []
-    for key in "1243":
+    for key in (keys[name] for name in ("You", "Model", "quiet", "loud")):
         with user.overhearing(tmp_path / "heard") as heard:
             user.press(key)
             user.until_quiet()
@@ -50,13 +54,14 @@ def test_a_switch_goes_on_at_the_same_word(user, bare, tmp_path):
     joined(silence(2, 22_050), piper.speak(text, "ljspeech", pace=1.4)).save(
         bare.root / "clones/b/s01.wav"
     )
-    a, b = listen(user, bare).tracks.tracks[2:]
+    view = listen(user, bare)
+    a, b = sorted(view.tracks.tracks[2:], key=lambda track: track.name)
     with user.overhearing(tmp_path / "heard") as heard:
-        user.press("3")
+        user.press(keys_of(view)["a"])
         user.until(
             lambda: (now := user.window.playback.now()) and now[1] > a.timeline.words[3].start
         )
-        user.press("4")
+        user.press(keys_of(view)["b"])
         user.until_quiet()
     sound, first, second = heard()[:, 0], a.loaded.sound.clip, b.loaded.sound.clip
     # When each clip would have started, had it played whole; and from when the output is b's.
@@ -115,16 +120,16 @@ def test_words_loop_across_rows_and_play_three_ways(user, demo):
     view = listen(user, demo)
     tracks, now = view.tracks, user.window.playback.now
     user.click(tracks, tracks.word_centre(0, 3))
-    user.press("4")
-    word = tracks.tracks[3].timeline.words[3]
-    assert tracks.tracks[3].name == LEAKY
+    leaky = [track.name for track in tracks.tracks].index(LEAKY)
+    user.press(str(leaky + 1))
+    word = tracks.tracks[leaky].timeline.words[3]
     assert (now()[0].loop_from, now()[0].end) == pytest.approx((word.start, word.end), abs=1e-3)
     user.qtbot.wait(round(2000 * (word.end - word.start)))
     assert word.start - 0.01 <= now()[1] <= word.end
     user.press("Esc")
     assert "underline" in view.text.text()
     view.text.linkActivated.emit("3")
-    assert [cue.tag for cue in rows_played(user)] == [0, 1, 3]
+    assert [cue.tag for cue in rows_played(user)] == [0, 1, leaky]
     below = QPointF(0, 25)
     user.drag(tracks, tracks.word_centre(0, 1) + below, tracks.word_centre(0, 2) + below)
     user.press("A")
@@ -135,7 +140,7 @@ def test_arrows_pictures_and_choosing_rows(user, demo):
     view = listen(user, demo)
     user.press("Right", "Right", "S", "P")
     user.until(lambda: (loaded := view.tracks.tracks[0].loaded) and loaded.pictures)
-    user.until(lambda: "holds text" in view.tracks.tracks[3].absence)
+    user.until(lambda: any("holds text" in track.absence for track in view.tracks.tracks))
     assert view.sentence == "s03"
     user.press("C")
     user.press("Space", "Return")

@@ -1,132 +1,151 @@
-"""Blind tests: a balanced random plan, and what its votes say in plain words."""
+"""The kinds of blind test, and what each asks of a listener."""
 
-import random
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import combinations, islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from voicecheck.core import votes
 from voicecheck.core.ruler import Axis
-from voicecheck.core.wording import count
-from voicecheck.support.errors import VoicecheckError
+from voicecheck.listening.contestants import MODEL
 
-T = TypeVar("T")
 QUESTIONS = {
     Axis.VOICE: "Which sounds more like this person?",
     Axis.PRONUNCIATION: "Which is better model English?",
 }
-ABX_QUESTION = "Is X the same as A or as B?"
+HEARD_SECONDS = 1.0  # Of each clip, before a vote is taken.
+# In a rating test, where a stranger's long recording would stand out by its length.
+_LONGEST_RATED_SECONDS = 12.0
 
 
 class Kind(StrEnum):
+    SAME_PERSON = "same-person"
+    NATIVE = "native"
     PREFERENCE = "preference"
     ABX = "abx"
     TOURNAMENT = "tournament"
+
+    @property
+    def rated_axis(self) -> Axis | None:
+        """The axis on which it rates one candidate between anchors. The others compare clips."""
+        return {Kind.SAME_PERSON: Axis.VOICE, Kind.NATIVE: Axis.PRONUNCIATION}.get(self)
+
+    @property
+    def fewest_contestants(self) -> int:
+        """How many contestants it takes. Only a tournament takes more."""
+        return 1 if self.rated_axis else 3 if self is Kind.TOURNAMENT else 2
+
+    @property
+    def usual_trials(self) -> int:
+        """How many trials it has unless the user says."""
+        return 24 if self.rated_axis else 20
 
 
 class Answer(StrEnum):
     A = "a"
     B = "b"
     TIE = "tie"
+    ONE = "1"
+    TWO = "2"
+    THREE = "3"
+    FOUR = "4"
+    FIVE = "5"
+
+
+def _scale(*words: str) -> dict[Answer, str]:
+    return {Answer(str(point)): text for point, text in enumerate(words, start=1)}
+
+
+_CHOICES = {
+    Kind.SAME_PERSON: _scale(
+        "Surely different",
+        "Probably different",
+        "Cannot tell",
+        "Probably the same",
+        "Surely the same",
+    ),
+    Kind.NATIVE: _scale(
+        "Very strong accent", "Strong accent", "Some accent", "Slight accent", "Native speaker"
+    ),
+    Kind.ABX: {Answer.A: "X is A", Answer.B: "X is B"},
+}
+_PROMPTS = {
+    Kind.SAME_PERSON: "Is this the same person?",
+    Kind.NATIVE: "How native does this sound?",
+    Kind.ABX: "Is X the same as A or as B?",
+}
+_ADVICE = {
+    Axis.VOICE: "Judge the voice alone. Ignore the accent, the words and the recording.",
+    Axis.PRONUNCIATION: (
+        "Judge only how foreign the accent is. American, British, Canadian and Australian English "
+        "are all native."
+    ),
+    None: "X is one of the other two, played again.",
+}
 
 
 class Trial(NamedTuple):
+    """What one trial plays. In a rating test, A is the clip that is rated."""
+
     sentence: str
-    a: str  # Candidates' names.
-    b: str
+    a: str  # Contestants' names.
+    b: str = ""
     x: str | None = None  # ABX: the one played again as X.
+    b_sentence: str | None = None  # Where B says another sentence than A.
+
+    @property
+    def judged(self) -> list[tuple[str, str]]:
+        """The contestant and sentence of A, and of B if there is one."""
+        both = (self.a, self.sentence), (self.b, self.b_sentence or self.sentence)
+        return [(name, sentence) for name, sentence in both if name]
 
     def chosen(self, choice: Answer) -> str | None:
+        """The contestant that a vote is for."""
         return {Answer.A: self.a, Answer.B: self.b}.get(choice)
 
 
-def plan(
-    kind: Kind, sentences: Mapping[str, Sequence[str]], trials: int, chance: random.Random
-) -> list[Trial]:
-    """`sentences` has each candidate's sentences. Pairs, sides, X and sentences all rotate."""
-    tournament = kind is Kind.TOURNAMENT
-    if len(sentences) < 3 if tournament else len(sentences) != 2:
-        raise VoicecheckError(
-            f"this test needs {'three or more' if tournament else 'two'} candidates"
-        )
-    decks = {}
-    for a, b in combinations(sentences, 2):
-        shared = sorted(set(sentences[a]) & set(sentences[b]))
-        if not shared:
-            raise VoicecheckError(f"{a} and {b} have no playable sentence in common")
-        # Dealt in opposite twos, so that sides and answers stay even at any number of trials.
-        sides: list[list[tuple[str, str, str | None]]] = [[(a, b, None), (b, a, None)]]
-        if kind is Kind.ABX:
-            sides = [[(a, b, a), (b, a, b)], [(a, b, b), (b, a, a)]]
-        layouts = (one for two in _deal(sides, chance) for one in chance.sample(two, 2))
-        decks[a, b] = _deal(shared, chance), layouts
-    if trials < len(decks):
-        raise VoicecheckError(f"{len(decks)} pairs need at least {len(decks)} trials")
-    pairs = islice(_deal(list(decks), chance), trials)
-    planned = [Trial(next(decks[pair][0]), *next(decks[pair][1])) for pair in pairs]
-    chance.shuffle(planned)
-    return planned
-
-
-def _deal(cards: Sequence[T], chance: random.Random) -> Iterator[T]:
-    while True:
-        yield from chance.sample(cards, len(cards))
-
-
 @dataclass(frozen=True)
-class Finding:
-    text: str
-    # Clear preferences, as (preferred, other).
-    preferences: tuple[tuple[str, str], ...] = ()
+class BlindTest:
+    """A question about some contestants. Sittings of equal tests are pooled."""
 
+    kind: Kind
+    question: Axis | None  # ABX has none.
+    contestants: tuple[str, ...]  # Without the anchors.
 
-def conclude(kind: Kind, names: Sequence[str], cast: Sequence[tuple[Trial, Answer]]) -> Finding:
-    if not cast:
-        return Finding("No votes count.")
-    if kind is Kind.ABX:
-        right = sum(trial.chosen(choice) == trial.x for trial, choice in cast)
-        p = votes.at_least(right, len(cast))
-        heard = "can be told apart" if p < votes.SIGNIFICANCE else "were not clearly told apart"
-        score = f"{right} of {len(cast)} right, {votes.p_text(p)}"
-        return Finding(f"{names[0]} and {names[1]} {heard}: {score}.")
-    wins: Counter[tuple[str, str]] = Counter()
-    ties: Counter[tuple[str, str]] = Counter()
-    for trial, choice in cast:
-        if choice is Answer.TIE:
-            ties.update([(trial.a, trial.b), (trial.b, trial.a)])
-        else:
-            wins[(trial.a, trial.b) if choice is Answer.A else (trial.b, trial.a)] += 1
-    return (_preference if kind is Kind.PREFERENCE else _tournament)(names, wins, ties)
+    @property
+    def prompt(self) -> str:
+        """The question in words."""
+        return _PROMPTS.get(self.kind) or QUESTIONS[self.question or Axis.VOICE]
 
+    @property
+    def advice(self) -> str:
+        """What to listen for."""
+        return _ADVICE[self.question]
 
-def _preference(
-    names: Sequence[str], wins: Counter[tuple[str, str]], ties: Counter[tuple[str, str]]
-) -> Finding:
-    a, b = names if wins[names[0], names[1]] >= wins[names[1], names[0]] else names[::-1]
-    p = votes.sign_test(wins[a, b], wins[b, a])
-    tied = f" (and {count(ties[a, b], 'tie')})" if ties[a, b] else ""
-    if p < votes.SIGNIFICANCE:
-        tally = f"{wins[a, b]} of {wins[a, b] + wins[b, a]}{tied}"
-        return Finding(f"{a} preferred to {b} in {tally}, {votes.p_text(p)}.", ((a, b),))
-    tally = f"{a} {wins[a, b]}, {b} {wins[b, a]}{tied}"
-    return Finding(f"No clear preference: {tally}, {votes.p_text(p)}.")
+    @property
+    def choices(self) -> dict[Answer, str]:
+        """The answers that can be given, in the order shown."""
+        return _CHOICES.get(self.kind, {Answer.A: "A", Answer.TIE: "Tie", Answer.B: "B"})
 
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The label of each clip of a trial."""
+        if self.kind.rated_axis:
+            return ("A", "B") if self.kind is Kind.SAME_PERSON else ("Play",)
+        if self.question is Axis.PRONUNCIATION and MODEL in self.contestants:
+            return "A", "B"  # The model as a reference would show which of the two it is.
+        third = {None: "X", Axis.VOICE: "This person", Axis.PRONUNCIATION: "The model"}
+        return "A", "B", third[self.question]
 
-def _tournament(
-    names: Sequence[str], wins: Counter[tuple[str, str]], ties: Counter[tuple[str, str]]
-) -> Finding:
-    points = {pair: wins[pair] + ties[pair] / 2 for pair in wins | ties}
-    ranking = votes.bradley_terry(names, points)
-    lines = [
-        f"{place}. {s.name}: {votes.chance(s.value):.0%} "
-        f"({votes.chance(s.low):.0%} to {votes.chance(s.high):.0%})"
-        for place, s in enumerate(ranking, start=1)
-    ]
-    clear = tuple((a.name, b.name) for a, b in combinations(ranking, 2) if a.low > b.high)
-    top = ranking[0].name
-    lead = f"{top} is clearly first." if (top, ranking[1].name) in clear else "No clear winner."
-    legend = "Chance of being preferred to an average candidate, with its 95% interval:"
-    return Finding("\n".join([f"{lead} {legend}", *lines]), clear)
+    @property
+    def must_hear(self) -> int:
+        """How many of the clips are heard before a vote. A reference may be skipped."""
+        return 3 if self.kind is Kind.ABX else min(2, len(self.players))
+
+    @property
+    def longest_seconds(self) -> float:
+        """How much of a clip is played."""
+        return _LONGEST_RATED_SECONDS if self.kind.rated_axis else float("inf")
+
+    @property
+    def shows_text(self) -> bool:
+        """Whether the sentence is shown. An anchor may say one that the candidate does not."""
+        return not self.kind.rated_axis

@@ -1,28 +1,33 @@
-"""Blind tests in a study: sittings, their votes, and the ears' answer beside the ruler's."""
+"""Blind tests in a study: each listener's sitting, and the result of all of them."""
 
-import json
-import random
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from voicecheck.core.candidate import Candidate, ClipScores
-from voicecheck.core.compare import Outcome, compare
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import count, listed
-from voicecheck.listening import blind
-from voicecheck.listening.blind import Answer, Finding, Kind, Trial
+from voicecheck.listening import contestants, findings
+from voicecheck.listening.blind import Answer, BlindTest, Kind, Trial
+from voicecheck.listening.findings import Finding
+from voicecheck.listening.plans import Design, TrialAudio, from_stored, to_stored
+from voicecheck.listening.rows import Source
+from voicecheck.study.database import listening as stored
 from voicecheck.study.database.connection import Database, now
 from voicecheck.study.folder import StudyFolder
+from voicecheck.study.names import fold
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.tables import write_table
 
+log = logging.getLogger(__name__)
+
 
 class Vote(NamedTuple):
+    """An answer, with the digests of the clips that it was about."""
+
     at: str
     choice: Answer
     audio_a: str
@@ -35,64 +40,37 @@ class Sitting:
 
     id: int
     listener: str
-    kind: Kind
-    question: Axis | None  # ABX has none.
-    candidates: tuple[str, ...]
+    test: BlindTest
     plan: list[Trial]
     votes: list[Vote]
+    damage: str = ""  # Why it cannot be read. It then has no trials.
 
     @property
     def finished(self) -> bool:
+        """Whether every trial has its vote."""
         return len(self.votes) == len(self.plan)
 
-    @property
-    def test(self) -> tuple[Kind, Axis | None, tuple[str, ...]]:
-        return self.kind, self.question, self.candidates
-
-    @property
-    def prompt(self) -> str:
-        return blind.QUESTIONS[self.question] if self.question else blind.ABX_QUESTION
-
-    def clips(self, result: Result) -> tuple[ClipScores, ClipScores]:
-        """The audio for the next trial. Where a sentence has several seeds, they take turns."""
+    def clips(self, result: Result) -> list[Source]:
+        """The audio of the next trial, one source for each of the test's players."""
         number = len(self.votes)
-        trial = self.plan[number]
-        found = []
-        for name in (trial.a, trial.b):
-            judged = result.judgements.get(name)
-            seeds = playable(judged.candidate).get(trial.sentence) if judged else None
-            if not seeds:
-                raise VoicecheckError(
-                    "a clip that this test needs is gone from the study; put it back to go on"
-                )
-            found.append(seeds[number % len(seeds)])
-        return found[0], found[1]
+        return TrialAudio(self.test, result).sources(self.plan[number], number)
 
-    def vote(self, database: Database, choice: Answer, heard: Sequence[ClipScores]) -> None:
-        vote = Vote(now(), choice, heard[0].digest, heard[1].digest)
-        database.write("INSERT INTO votes VALUES (?,?,?,?,?,?)", self.id, len(self.votes), *vote)
+    def vote(self, database: Database, choice: Answer, heard: Sequence[Source]) -> None:
+        """Store the answer to the next trial, whose `clips` were `heard`."""
+        vote = Vote(now(), choice, *digests(heard))
+        stored.add_vote(database, self.id, len(self.votes), stored.StoredVote(*vote))
         self.votes.append(vote)
 
     def undo(self, database: Database) -> None:
+        """Take back the last vote."""
         if self.votes:
-            last = len(self.votes) - 1
-            database.write("DELETE FROM votes WHERE sitting = ? AND trial = ?", self.id, last)
+            stored.remove_vote(database, self.id, len(self.votes) - 1)
             self.votes.pop()
 
 
-def playable(candidate: Candidate) -> dict[str, list[ClipScores]]:
-    """By sentence. A broken or misspoken clip would give its candidate away."""
-    found = defaultdict(list)
-    for clip in candidate.clips:
-        if clip.sentence and clip.holds_speech and not clip.misspoken:
-            found[clip.sentence].append(clip)
-    return found
-
-
-def best_pair(result: Result) -> list[str]:
-    """The two best candidates that have a sentence in common."""
-    covered = {j.candidate.name: playable(j.candidate).keys() for j in result.ranked}
-    return next(([a, b] for a, b in combinations(covered, 2) if covered[a] & covered[b]), [])
+def digests(heard: Sequence[Source]) -> tuple[str, str]:
+    """What a vote keeps of a trial's audio: the digests of A, and of B if there is one."""
+    return heard[0].digest, heard[1].digest if len(heard) > 1 else ""
 
 
 def start(
@@ -104,116 +82,132 @@ def start(
     trials: int,
     listener: str,
 ) -> Sitting:
-    if not listener.strip():
+    """Plan a test, and store a sitting of it."""
+    if not (listener := listener.strip()):
         raise VoicecheckError("give the listener's name")
-    names = tuple(sorted(names))
-    question = None if kind is Kind.ABX else question
-    if question is Axis.VOICE and not any(take.holds_speech for take in result.takes):
-        raise VoicecheckError("this question needs a take to compare with; record one first")
-    sentences = {name: list(playable(result.judgements[name].candidate)) for name in names}
-    plan = blind.plan(kind, sentences, trials, random.SystemRandom())
-    row = now(), listener.strip(), kind, question, json.dumps(names), json.dumps(plan)
-    sitting = database.write("INSERT INTO sittings VALUES (NULL,?,?,?,?,?,?)", *row)
-    return Sitting(sitting, listener.strip(), kind, question, names, plan, [])
+    test, plan = Design(kind, question, names, trials).planned(result, database.path.parent)
+    sitting = stored.add_sitting(database, listener, to_stored(test, plan))
+    return Sitting(sitting, listener, test, plan, [])
 
 
 def sittings(database: Database) -> list[Sitting]:
-    votes = defaultdict(list)
-    for sitting, _, at, choice, *audio in database.read("SELECT * FROM votes ORDER BY trial"):
-        votes[sitting].append(Vote(at, Answer(choice), *audio))
-    return [
-        Sitting(
-            id_,
-            listener,
-            Kind(kind),
-            question and Axis(question),
-            tuple(json.loads(names)),
-            [Trial(*trial) for trial in json.loads(plan)],
-            votes[id_],
+    """Every stored sitting. One that is damaged says so, and does not hide the others."""
+    return [_read(row) for row in stored.read_sittings(database)]
+
+
+def _read(row: stored.StoredSitting) -> Sitting:
+    try:
+        test, plan = from_stored(row.test)
+        votes = [Vote(at, Answer(choice), *audio) for at, choice, *audio in row.votes]
+        if len(votes) > len(plan) or not all(vote.choice in test.choices for vote in votes):
+            raise ValueError("its votes do not fit its trials")
+    except (ValueError, TypeError) as error:
+        damage = (
+            f"Row {row.id} of the sittings in study.db is damaged ({error}), so it is not counted. "
+            f"It is kept as it is, with its {count(len(row.votes), 'vote')}."
         )
-        for id_, _, listener, kind, question, names, plan in database.read("SELECT * FROM sittings")
-    ]
+        return Sitting(row.id, row.listener, BlindTest(Kind.ABX, None, ()), [], [], damage)
+    return Sitting(row.id, row.listener, test, plan, votes)
 
 
 @dataclass(frozen=True)
-class Ears:
-    """All finished sittings of one test, pooled."""
+class ListeningResult:
+    """All finished sittings of one test, pooled and set beside the ruler."""
 
-    question: Axis | None
-    candidates: tuple[str, ...]
+    test: BlindTest
+    listeners: tuple[str, ...]
     title: str
     finding: Finding
-    against_ruler: tuple[str, ...]
+    against_ruler: tuple[str, ...] = ()
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        """The contestants that it is about."""
+        return self.test.contestants
+
+    @property
+    def question(self) -> Axis | None:
+        """The axis that it is about."""
+        return self.test.question
+
+    @property
+    def lines(self) -> list[str]:
+        """All that is said under the title, with the comparison to the ruler first."""
+        return [*self.against_ruler, *self.finding.text.split("\n")]
 
     def __str__(self) -> str:
-        return "\n".join([self.title, self.finding.text, *self.against_ruler])
+        return "\n".join([self.title, *self.lines])
 
 
-def _audio_in_use(result: Result) -> set[tuple[str, str | None, str]]:
-    return {(c.name, clip.sentence, clip.digest) for c in result.candidates for clip in c.clips}
+class _CurrentAudio:
+    """Tells which votes were cast on audio that the study still has."""
+
+    def __init__(self, result: Result, taken: Sequence[Sitting]) -> None:
+        names = {name for one in taken for trial in one.plan for name, _ in trial.judged}
+        self._clips = {
+            (name, sentence, source.digest)
+            for name in names
+            for sentence, sources in contestants.present(result, name).items()
+            for source in sources
+        }
+
+    def counts(self, trial: Trial, vote: Vote) -> bool:
+        heard = zip(trial.judged, (vote.audio_a, vote.audio_b), strict=False)
+        return all((*clip, digest) in self._clips for clip, digest in heard)
 
 
-def _counts(trial: Trial, vote: Vote, in_use: set[tuple[str, str | None, str]]) -> bool:
-    heard = {(trial.a, trial.sentence, vote.audio_a), (trial.b, trial.sentence, vote.audio_b)}
-    return heard <= in_use
+def ears(taken: Sequence[Sitting], result: Result) -> list[ListeningResult]:
+    """The result of each test that has a finished sitting.
 
-
-def ears(taken: Sequence[Sitting], result: Result) -> list[Ears]:
-    """Unfinished sittings stay hidden, so that nobody can stop when the score suits them."""
+    Unfinished sittings stay hidden, so that nobody can stop when the score suits them.
+    """
     tests = defaultdict(list)
     for sitting in taken:
-        if sitting.finished:
+        if sitting.finished and not sitting.damage:
             tests[sitting.test].append(sitting)
-    in_use = _audio_in_use(result) if tests else set()
-    found = []
-    for (kind, question, names), pooled in tests.items():
-        votes = [pair for s in pooled for pair in zip(s.plan, s.votes, strict=True)]
-        cast = [(trial, vote.choice) for trial, vote in votes if _counts(trial, vote, in_use)]
-        title = f"{pooled[0].prompt} ({listed(sorted({s.listener for s in pooled}))})"
-        if stale := len(votes) - len(cast):
-            title += f" Not counted: {count(stale, 'vote')} on audio that has since been replaced."
-        finding = blind.conclude(kind, names, cast)
-        remarks = (
-            _against_ruler(result, question, kind, names, finding) if question and cast else ()
-        )
-        found.append(Ears(question, names, title, finding, remarks))
-    return found
+    current = _CurrentAudio(result, taken)
+    return [_pooled(same, current, result) for same in tests.values()] + [
+        ListeningResult(s.test, (), f"A test by {s.listener} cannot be read", Finding(s.damage))
+        for s in taken
+        if s.damage
+    ]
 
 
-def _against_ruler(
-    result: Result, axis: Axis, kind: Kind, names: Sequence[str], finding: Finding
-) -> tuple[str, ...]:
-    remarks = []
-    pairs = finding.preferences or ([(names[0], names[1])] if kind is Kind.PREFERENCE else [])
-    for a, b in pairs:
-        if not {a, b} <= result.judgements.keys():
-            continue
-        outcome = compare(result, a, b, axis).outcome
-        ahead = {Outcome.BETTER: a, Outcome.WORSE: b}.get(outcome)
-        ears_say = f"ears prefer {a} to {b}" if finding.preferences else "ears hear no clear winner"
-        ruler_says = f"the ruler puts {ahead} ahead" if ahead else f"the ruler has {outcome}"
-        if outcome is Outcome.NOT_MEASURED:
-            remarks.append(f"On {axis}, {ears_say}; the ruler could not compare them.")
-        else:
-            agree = ahead == (a if finding.preferences else None)
-            opening = "Ears and ruler agree" if agree else "Ears and ruler disagree"
-            remarks.append(f"{opening} on {axis}: {ears_say}, and {ruler_says}.")
-    return tuple(remarks)
+def _pooled(same: Sequence[Sitting], current: _CurrentAudio, result: Result) -> ListeningResult:
+    test, spellings = same[0].test, dict[str, str]()
+    ballots: dict[str, list[tuple[Trial, Answer]]] = defaultdict(list)
+    for sitting in same:  # One person who sits twice is one listener.
+        listener = spellings.setdefault(fold(sitting.listener), sitting.listener)
+        votes = zip(sitting.plan, sitting.votes, strict=True)
+        ballots[listener] += [(t, vote.choice) for t, vote in votes if current.counts(t, vote)]
+    listeners = tuple(sorted(ballots))
+    title = f"{test.prompt} ({listed(listeners)})"
+    counted = sum(map(len, ballots.values()))
+    if stale := sum(len(sitting.votes) for sitting in same) - counted:
+        title += f" Not counted: {count(stale, 'vote')} on audio that has since been replaced."
+    finding = findings.conclude(test, ballots)
+    remarks = findings.against_ruler(test, finding, result) if counted else ()
+    return ListeningResult(test, listeners, title, finding, remarks)
 
 
 def export_votes(study: StudyFolder, result: Result, path: Path) -> None:
-    """Finished sittings only, since the rows would show how an unfinished one is going."""
+    """Write the votes as CSV. Unfinished sittings are left out, which would show how they go."""
     study.check_export(path)
+    taken = sittings(study.database)
+    current = _CurrentAudio(result, taken)
+    aside = {(r.test, fold(who)) for r in ears(taken, result) for who in r.finding.set_aside}
     header = "listener test question trial time sentence a b x choice chosen audio_a audio_b counts"
-    in_use = _audio_in_use(result)
     rows = [
         [
-            *(sitting.listener, sitting.kind, sitting.question, number, vote.at, *trial),
-            *(vote.choice, trial.chosen(vote.choice), vote.audio_a, vote.audio_b),
-            _counts(trial, vote, in_use),
+            *(sitting.listener, sitting.test.kind, sitting.test.question, number, vote.at),
+            *(trial.sentence, trial.a, trial.b, trial.x, vote.choice, trial.chosen(vote.choice)),
+            *(vote.audio_a, vote.audio_b),
+            current.counts(trial, vote) and (sitting.test, fold(sitting.listener)) not in aside,
         ]
-        for sitting in sittings(study.database)
+        for sitting in taken
         if sitting.finished
         for number, (trial, vote) in enumerate(zip(sitting.plan, sitting.votes, strict=True), 1)
     ]
     write_table(path, header.split(), rows)
+    for damage in filter(None, (sitting.damage for sitting in taken)):
+        log.warning("%s", damage)

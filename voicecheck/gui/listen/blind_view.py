@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from voicecheck.audio.mixer import Cue
-from voicecheck.core.candidate import ClipScores
-from voicecheck.core.ruler import Axis
 from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
@@ -24,47 +23,56 @@ from voicecheck.gui.widgets.builders import (
     shortcut,
 )
 from voicecheck.listening import sittings
-from voicecheck.listening.blind import Answer, Kind
-from voicecheck.listening.rows import Source, blind_reference
+from voicecheck.listening.blind import HEARD_SECONDS, Answer, BlindTest
+from voicecheck.listening.rows import Source
 from voicecheck.listening.sittings import Sitting
 from voicecheck.support.errors import VoicecheckError
 
-_HEARD_SECONDS = 1.0
-_THIRD = {None: "X", Axis.VOICE: "This person", Axis.PRONUNCIATION: "The model"}
+_ARROWS = {Answer.A: ("Left", "←"), Answer.TIE: ("Down", "↓"), Answer.B: ("Right", "→")}
+_MOST_PLAYERS = 3
+_LONGEST_TEXT = 200  # Characters, which fit the smallest window.
+
+
+def _player_keys(test: BlindTest) -> str:
+    """The digits play, except where they are the ratings."""
+    return "AB" if test.kind.rated_axis else "123"
 
 
 class BlindView(QWidget):
+    """Plays a sitting's trials, takes its votes, and shows the result after the last."""
+
     left = Signal()
 
     def __init__(self, model: StudyModel, playback: Playback) -> None:
         super().__init__()
         self._model, self._playback = model, playback
         self.sitting: Sitting | None = None
-        self._clips: tuple[ClipScores, ClipScores] | None = None
-        self._sources: list[Source | None] = []
+        self._sources: list[Source] = []
         self._cues: dict[int, Cue] = {}
         self._heard: set[int] = set()
         self._revealed = False
-        self._count, self.question = (
-            label("", "quiet", centred=True),
-            label("", "large", centred=True),
-        )
+        self._count = label("", "quiet", centred=True)
+        self.question = label("", "large", centred=True)
+        self._advice = label("", "quiet", centred=True)
         self._text, self.hint = label("", "title", centred=True), label("", "quiet", centred=True)
         self._progress = QProgressBar(textVisible=False)
-        self.players = [button("", partial(self.play, n), "clip") for n in range(3)]
-        self.votes = {
+        self._progress.setAccessibleName("Trials done")
+        self.players = [button("", partial(self.play, n), "clip") for n in range(_MOST_PLAYERS)]
+        self.votes: dict[Answer, QPushButton] = {
             choice: button("", partial(self.vote, choice))
-            for choice in (Answer.A, Answer.TIE, Answer.B)
+            for choice in dict.fromkeys([*_ARROWS, *Answer])
         }
         self._trial = panel(
             column(
+                self._advice,
                 self._text,
                 row(STRETCH, *self.players, STRETCH),
                 row(STRETCH, *self.votes.values(), STRETCH),
-                spacing=22,
+                spacing=12,
             )
         )
         self.outcome = Notes()
+        self.outcome.setAccessibleName("The result")
         self._undo = button("Undo the last vote (Backspace)", self.undo)
         self._next = button("", self.go_on, "primary")
         self._pause = button("Pause (Esc)", self.left.emit)
@@ -73,16 +81,18 @@ class BlindView(QWidget):
         self.setLayout(
             column(
                 panel(
-                    column(self._count, self._progress, *middle, foot, margin=22, spacing=14),
+                    column(self._count, self._progress, *middle, foot, margin=14, spacing=8),
                     "card",
                 )
             )
         )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        for number, player in enumerate(self.players):
+        self.setAccessibleName("Blind test")
+        for player in self.players:
             player.setCheckable(True)
-            shortcut(self, str(number + 1), partial(self.play, number))
-        for keys, choice in (("Left", Answer.A), ("Right", Answer.B), ("Down", Answer.TIE)):
+        for key in "AB12345":
+            shortcut(self, key, partial(self._press, key))
+        for choice, (keys, _) in _ARROWS.items():
             shortcut(self, keys, partial(self.vote, choice))
         shortcut(self, "Backspace", self.undo)
         shortcut(self, "Space", self._play_in_turn)
@@ -99,20 +109,32 @@ class BlindView(QWidget):
         self._playback.hold(False)
 
     def begin(self, sitting: Sitting) -> None:
+        """Show the first trial of `sitting` that has no vote."""
         self.sitting, self._revealed = sitting, False
-        abx = sitting.kind is Kind.ABX
-        words = ("X is A", "", "X is B") if abx else ("A", "Tie", "B")
-        for vote, text, key in zip(self.votes.values(), words, "←↓→", strict=True):
-            vote.setText(f"{text}  ({key})")
-            vote.setVisible(bool(text))
+        choices = sitting.test.choices
+        for choice, vote in self.votes.items():
+            words = choices.get(choice, "")
+            arrow = _ARROWS.get(choice)
+            vote.setText(f"{words}  ({arrow[1]})" if arrow else f"{choice}\n{words}")
+            vote.setVisible(bool(words))
             vote.setMinimumWidth(130)
+        for number, player in enumerate(self.players):
+            player.setVisible(number < len(sitting.test.players))
+        self._advice.setText(sitting.test.advice)
+        self._text.setVisible(sitting.test.shows_text)
         self._show_trial()
+
+    def _press(self, key: str) -> None:
+        if self.sitting and key in (keys := _player_keys(self.sitting.test)):
+            self.play(keys.index(key))
+        elif key.isdigit():
+            self.vote(Answer(key))
 
     def _show_trial(self) -> None:
         sitting = self.sitting
         assert sitting
         self._playback.stop()
-        self._clips, self._cues, self._heard, self._sources = None, {}, set(), []
+        self._cues, self._heard, self._sources = {}, set(), []
         done, total = len(sitting.votes), len(sitting.plan)
         self._progress.setRange(0, total)
         self._progress.setValue(done)
@@ -123,7 +145,9 @@ class BlindView(QWidget):
         self._pause.setVisible(not sitting.finished)
         self._next.setVisible(sitting.finished)
         self._next.setText("Close (Enter)" if self._revealed else "Show the result (Enter)")
-        self.question.setText("That was the last trial." if sitting.finished else sitting.prompt)
+        self.question.setText(
+            "That was the last trial." if sitting.finished else sitting.test.prompt
+        )
         self.hint.clear()
         if not sitting.finished:
             self._load_trial(sitting)
@@ -131,37 +155,39 @@ class BlindView(QWidget):
 
     def _load_trial(self, sitting: Sitting) -> None:
         result, trial = self._model.result, sitting.plan[len(sitting.votes)]
-        self._text.setText(result.sentences.get(trial.sentence, "")[:300])
+        text = result.sentences.get(trial.sentence, "") if sitting.test.shows_text else ""
+        self._text.setText(shorten(text, _LONGEST_TEXT, placeholder=" …"))
         try:
-            self._clips = sitting.clips(result)
+            self._sources = sitting.clips(result)
         except VoicecheckError as error:
             self.hint.setText(sentence(str(error)))
             return
-        a, b = map(Source.of, self._clips)
-        if sitting.question:
-            self._sources = [a, b, blind_reference(result, trial.sentence, sitting.question)]
-        else:
-            self._sources = [a, b, a if trial.x == trial.a else b]
-        self._playback.when_loaded([source for source in self._sources if source], self._ready)
+        self.hint.setText("Loading…")
+        self._playback.when_loaded(self._sources, partial(self._ready, sitting.test))
 
-    def _ready(self) -> None:
+    def _ready(self, test: BlindTest) -> None:
         token = object()  # So that hearing a clip in one trial does not count for the next.
         self._cues = {
-            number: replace(cue, tag=(token, number), start=cue.sound.start, end=cue.sound.end)
+            number: replace(
+                cue,
+                tag=(token, number),
+                start=cue.sound.start,
+                end=min(cue.sound.end, cue.sound.start + test.longest_seconds),
+            )
             for number, cue in self._playback.cues(self._sources).items()
         }
-        playable = {0, 1} <= self._cues.keys()
         self.hint.setText(
-            "Hear each clip, then vote. Space plays them in turn."
-            if playable
+            "Listen, then answer. Space plays it again."
+            if self._cues.keys() >= set(range(test.must_hear))
             else "A clip of this trial cannot be played."
         )
         self._play_in_turn()
 
     def _play_in_turn(self) -> None:
-        self._playback.play([self._cues[number] for number in (0, 1, 2) if number in self._cues])
+        self._playback.play(list(self._cues.values()))
 
     def play(self, number: int) -> None:
+        """Play one clip of the trial, or try again to load them."""
         if not self._cues and self.sitting and not self.sitting.finished:
             self._load_trial(self.sitting)
         elif number in self._cues:
@@ -170,38 +196,43 @@ class BlindView(QWidget):
 
     @property
     def may_vote(self) -> bool:
-        return bool(self.sitting) and self._heard >= (
-            {0, 1} if self.sitting and self.sitting.question else {0, 1, 2}
-        )
+        """Whether enough of each clip has been heard."""
+        return self.sitting is not None and self._heard >= set(range(self.sitting.test.must_hear))
 
     def _show_hearing(self) -> None:
         if not (self.sitting and self.isVisible()):
             return
         now = self._playback.now()
-        for number, name in enumerate(("A", "B", _THIRD[self.sitting.question])):
+        test = self.sitting.test
+        for number, (name, key) in enumerate(zip(test.players, _player_keys(test), strict=False)):
             cue = self._cues.get(number)
             if cue and self._playback.seconds_heard(cue.tag) >= min(
-                _HEARD_SECONDS, 0.9 * (cue.sound.end - cue.start)
+                HEARD_SECONDS, 0.9 * (cue.sound.end - cue.start)
             ):
                 self._heard.add(number)
-            self.players[number].setText(f"{name}  ({number + 1}){'  ✓' * (number in self._heard)}")
+            self.players[number].setText(
+                f"{name}{f'  ({key})' * (key != name)}{'  ✓' * (number in self._heard)}"
+            )
             self.players[number].setChecked(bool(now and cue and now[0] is cue))
         for vote in self.votes.values():
             vote.setEnabled(self.may_vote)
 
     def vote(self, choice: Answer) -> None:
-        if self.sitting and self._clips and self.may_vote and self.votes[choice].isVisible():
+        """Store an answer to this trial, and go to the next."""
+        if self.sitting and self.may_vote and choice in self.sitting.test.choices:
             with self._model.reporting():
-                self.sitting.vote(self._model.study.database, choice, self._clips)
+                self.sitting.vote(self._model.study.database, choice, self._sources)
                 self._show_trial()
 
     def undo(self) -> None:
+        """Take back the last vote, unless the result has been seen."""
         if self.sitting and not self._revealed:
             with self._model.reporting():
                 self.sitting.undo(self._model.study.database)
                 self._show_trial()
 
     def go_on(self) -> None:
+        """After the last trial show the result, and after the result leave."""
         if self._revealed:
             self.left.emit()
         elif (sitting := self.sitting) and sitting.finished:
@@ -211,4 +242,4 @@ class BlindView(QWidget):
             same = [s for s in self._model.sittings if s.test == sitting.test and s.finished]
             found = sittings.ears([sitting], self._model.result)
             found += sittings.ears(same, self._model.result) if len(same) > 1 else []
-            self.outcome.show_sections((e.title, [e.finding.text, *e.against_ruler]) for e in found)
+            self.outcome.show_sections((one.title, one.lines) for one in found)

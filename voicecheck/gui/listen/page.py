@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from voicecheck.gui.listen.answers_dialog import AnswersDialog
 from voicecheck.gui.listen.blind_setup import BlindSetup
 from voicecheck.gui.listen.blind_view import BlindView
 from voicecheck.gui.listen.side_by_side import SideBySide
@@ -14,11 +15,13 @@ from voicecheck.listening.sittings import Sitting
 
 
 class ListenPage(View):
+    """Shows the rows side by side, a blind test, or what to do first."""
+
     def __init__(
         self, model: StudyModel, playback: Playback, go_to: Callable[[str], object]
     ) -> None:
         super().__init__(model)
-        self.side_by_side = SideBySide(model, playback, self._set_up)
+        self.side_by_side = SideBySide(model, playback, self._set_up, self._open_answers)
         self.blind = BlindView(model, playback)
         self._empty = Empty(
             "Nothing to hear yet",
@@ -46,6 +49,9 @@ class ListenPage(View):
 
     def _set_up(self) -> None:
         BlindSetup(self, self.model, self._begin).open()
+
+    def _open_answers(self) -> None:
+        AnswersDialog(self, self.model).open()
 
     def _begin(self, sitting: Sitting) -> None:
         self._show(self.blind)

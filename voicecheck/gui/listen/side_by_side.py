@@ -7,14 +7,14 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QFrame, QLabel, QScrollArea
 
 from voicecheck.audio.mixer import Cue
 from voicecheck.audio.timeline import Timeline, same_place, same_span
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Grade
 from voicecheck.core.wording import sentence
-from voicecheck.gui.listen.tracks import Track, Tracks
+from voicecheck.gui.listen.tracks import Track, Tracks, describe
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import STRETCH, View, button, column, label, row, shortcut
@@ -22,21 +22,28 @@ from voicecheck.gui.widgets.candidates_dialog import CandidatesDialog
 from voicecheck.gui.widgets.device_box import DeviceBox
 from voicecheck.gui.widgets.theme import font, theme
 from voicecheck.listening.rows import Loaded, Row, Source, rows_for
-from voicecheck.present.summary import ratio_text
+from voicecheck.present.summary import NOT_MEASURED, ratio_text
 
 MOST_CANDIDATES = 7  # With you and the model, that uses the keys 1 to 9.
 _FIRST_CANDIDATE = 2
 _WORD_MARGIN = 0.03
+_FAULT_MARGIN = 0.4  # Seconds. A missing word can only be heard from its neighbours.
 _WORDS_SHOWN = 40
 _HINT = (
-    "1-9 play or switch at the same word · Space stops · Click a word over a waveform, or drag, "
-    "to loop · Esc ends the loop"
+    "1-9 play or switch at the same word · Click a word or drag to loop, Esc ends it · "
+    "F plays the next fault"
 )
 
 
 class SideBySide(View):
+    """One sentence as rows to play, with the leading candidate first."""
+
     def __init__(
-        self, model: StudyModel, playback: Playback, blind_test: Callable[[], object]
+        self,
+        model: StudyModel,
+        playback: Playback,
+        blind_test: Callable[[], object],
+        answers: Callable[[], object],
     ) -> None:
         super().__init__(model)
         self._playback = playback
@@ -44,7 +51,12 @@ class SideBySide(View):
         self._chosen: list[str] | None = None
         self._rows: list[Row] = []
         self._focus = _FIRST_CANDIDATE  # The row whose words colour the sentence.
+        self._faults_played = 0
         self.tracks = Tracks()
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setWidget(self.tracks)
         self.text = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.text.setFont(font(19))
         self._caption = label("", "quiet")
@@ -55,17 +67,20 @@ class SideBySide(View):
         self._devices = DeviceBox(model.settings, "output")
         self._devices.setFixedWidth(150)
         steps = button("‹", partial(self.step, -1)), button("›", partial(self.step, 1))
+        for step_button, name in zip(steps, ("Previous sentence", "Next sentence"), strict=True):
+            step_button.setAccessibleName(name)
         tools = row(
             button("Play all (A)", self.play_all),
             self.spectrogram,
             self.pitch,
             button("Candidates… (C)", self._choose),
             STRETCH,
-            self._devices,
+            button("Answers… (I)", answers),
             button("Blind test… (B)", blind_test, "primary"),
         )
         heading = row(*steps, (column(self.text, self._caption, spacing=0), 1))
-        self.setLayout(column(heading, (self.tracks, 1), tools, label(_HINT, "quiet"), spacing=6))
+        foot = row((label(_HINT, "quiet"), 1), self._devices)
+        self.setLayout(column(heading, (self._scroll, 1), tools, foot, spacing=6))
         self.setFocusProxy(self.tracks)
         for number in range(_FIRST_CANDIDATE + MOST_CANDIDATES):
             shortcut(self, str(number + 1), partial(self.press, number))
@@ -77,12 +92,15 @@ class SideBySide(View):
             "P": self.pitch.click,
             "C": self._choose,
             "B": blind_test,
+            "I": answers,
+            "F": self._play_next_fault,
             "Space": self._play_or_stop,
             "Esc": self._end_loop,
         }.items():
             shortcut(self, keys, action)
         self.text.linkActivated.connect(lambda word: self.play_word(int(word)))
         self.tracks.clicked.connect(self._play_from)
+        self.tracks.fault_clicked.connect(self._play_fault)
         self.tracks.looped.connect(self._start_loop)
         self._devices.chosen.connect(self._reopen)
         playback.loaded.connect(self._refresh_if_shown)
@@ -108,18 +126,16 @@ class SideBySide(View):
 
     @staticmethod
     def sentences_with_audio(result: Result) -> list[str]:
+        """The sentences that have a take or a clone, in the study's order."""
         heard = {clip.sentence for clip in result.takes}
         heard.update(clip.sentence for candidate in result.candidates for clip in candidate.clips)
         return [sentence for sentence in result.sentences if sentence in heard]
 
     @property
     def shown_candidates(self) -> list[str]:
-        """By name, so that a row keeps its key when the ranking moves."""
-        result = self.model.result
-        wanted = self._chosen or [
-            judged.candidate.name for judged in result.ranked[:MOST_CANDIDATES]
-        ]
-        return [candidate.name for candidate in result.candidates if candidate.name in wanted]
+        """Those chosen, or else the leaders, by rank."""
+        ranked = [judged.candidate.name for judged in self.model.result.ranked]
+        return [name for name in ranked if name in (self._chosen or ())] or ranked[:MOST_CANDIDATES]
 
     def _choose(self) -> None:
         def use(names: list[str]) -> None:
@@ -132,9 +148,11 @@ class SideBySide(View):
         ).open()
 
     def step(self, by: int) -> None:
+        """Go forwards or back through the sentences."""
         order = self.sentences_with_audio(self.model.result)
         if self.sentence in order:
             self.sentence = order[(order.index(self.sentence) + by) % len(order)]
+            self._faults_played = 0
             self._end_loop()
             self.refresh()
 
@@ -144,7 +162,9 @@ class SideBySide(View):
             return
         place = order.index(self.sentence) if self.sentence in order else 0
         self.sentence, candidates = order[place], self.shown_candidates
-        self._rows = rows_for(result, self.sentence, candidates)
+        before, self._rows = self._rows, rows_for(result, self.sentence, candidates)
+        if [one.name for one in before] != [one.name for one in self._rows]:
+            self.tracks.loops = {}  # They are kept by row, and the ranking has moved.
         spectrogram, pitch = self.spectrogram.isChecked(), self.pitch.isChecked()
         self._playback.fetch(self._sources, pictures=spectrogram or pitch)
         if all(map(self._playback.get, self._sources)):  # Then the next, so that it sounds at once.
@@ -160,19 +180,17 @@ class SideBySide(View):
 
     def _track(self, one: Row) -> Track:
         remark = "Piper" if one.source else ""
+        faults = one.clip.faults if one.clip else ()
         if one.clip:
             ratios = list(self.model.result.ratios(one.clip).values())
             measured = "voice {}, pronun. {}".format(*map(ratio_text, ratios))
-            remark = "misspoken" if one.clip.misspoken else measured.replace("not measured", "n/a")
+            remark = measured.replace(NOT_MEASURED, "n/a")
         found = self._playback.get(one.source) if one.source else "no clip of this sentence"
         if isinstance(found, Loaded):
-            return Track(
-                one.name,
-                remark,
-                found,
-                Timeline(found.sound.clip.seconds, one.words or found.words),
-            )
-        return Track(one.name, remark, None, Timeline(0), sentence(found) if found else "Loading…")
+            timeline = Timeline(found.sound.clip.seconds, one.words or found.words)
+            return Track(one.name, remark, found, timeline, faults)
+        absence = sentence(found) if found else "Loading…"
+        return Track(one.name, remark, None, Timeline(0), faults, absence)
 
     @property
     def _coloured_row(self) -> int | None:
@@ -193,7 +211,9 @@ class SideBySide(View):
                 f'text-decoration: {"underline" if word.grade else "none"}">{escape(word.text)}</a>'
                 for index, word in enumerate(track.timeline.words)
             ]
-            place += f" · Underlined: accented in {track.name}. Click a word to hear it three ways."
+            place += (
+                f" · Underlined: accented in row {number + 1}. Click a word to hear it three ways."
+            )
         self.text.setText(" ".join(parts[:_WORDS_SHOWN]) + " …" * (len(parts) > _WORDS_SHOWN))
         self._caption.setText(place)
 
@@ -242,9 +262,39 @@ class SideBySide(View):
             cue = replace(cue, start=span[0], end=span[1], loop_from=span[0])
             time = time if inside else None
         self._playback.play([cue if time is None else replace(cue, start=time)])
+        self._reveal(number)
         if number != 1 and number != self._focus:
             self._focus = number
             self.refresh()
+
+    def _reveal(self, number: int) -> None:
+        area = self.tracks.row_area(number).toRect()
+        self._scroll.ensureVisible(0, area.center().y(), 0, area.height() // 2)
+
+    def _play_fault(self, number: int, index: int) -> None:
+        self._end_loop()
+        if (cue := self._cues().get(number)) is None:
+            return
+        track = self.tracks.tracks[number]
+        start, end = track.span_of(track.faults[index])
+        self._playback.play(
+            [replace(cue, start=max(0, start - _FAULT_MARGIN), end=end + _FAULT_MARGIN)]
+        )
+        self._reveal(number)
+        self.model.say(f"{track.name}: {describe(track.faults[index])}")
+
+    def _play_next_fault(self) -> None:
+        faults = [
+            (number, index)
+            for number, track in enumerate(self.tracks.tracks)
+            for index in range(len(track.faults))
+            if track.loaded
+        ]
+        if faults:
+            self._play_fault(*faults[self._faults_played % len(faults)])
+            self._faults_played += 1
+        else:
+            self.model.say("No clip in these rows has a fault to play.")
 
     def _play_from(self, number: int, time: float) -> None:
         self._end_loop()
@@ -270,6 +320,8 @@ class SideBySide(View):
         self._playback.stop()
 
     def play_all(self) -> None:
+        """Play each row in turn, or its part of the loop."""
+
         def start() -> None:
             cues = self._cues()
             for number, (begin, end) in self.tracks.loops.items():
@@ -280,7 +332,7 @@ class SideBySide(View):
         self._playback.when_loaded(self._sources, start)
 
     def play_word(self, word: int) -> None:
-        """From you, the model and the clone in turn."""
+        """Play one word from you, the model and the clone in turn."""
         cues, clone = self._cues(), self._coloured_row or _FIRST_CANDIDATE
         turns = []
         for number in dict.fromkeys((0, 1, clone)):
