@@ -1,1 +1,1 @@
-"""Running a user's cloner."""
+"""Running a cloner: to make candidates for a study, and audio for an app."""

@@ -1,131 +1,245 @@
-"""Running a cloner over the sentences and a grid of settings. Only ever on the user's word."""
+"""Running a cloner over a study's sentences and a grid of settings."""
 
-import math
-import re
 import shutil
-import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import count as numbers
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from voicecheck.cloning.cloners import BUILT_IN_NAMES, Cloner
+from voicecheck.cloning import consent, runs
+from voicecheck.cloning.batch import Gate, work_through
+from voicecheck.cloning.consent import Agree, Notice
+from voicecheck.cloning.naming import Namer
+from voicecheck.cloning.recipes import Preparer, Runnable, at_address, for_storing
+from voicecheck.cloning.settings import REFERENCE, Grid, combinations
 from voicecheck.core.details import Details
-from voicecheck.core.wording import count
-from voicecheck.study.folder import CLONES, StudyFolder
-from voicecheck.study.names import check_candidate, fold, safe_part
+from voicecheck.core.recipe import Recipe
+from voicecheck.core.result import Result
+from voicecheck.core.wording import count, listed
+from voicecheck.study.database import recipes as stored
+from voicecheck.study.database.recipes import Made
+from voicecheck.study.folder import CLONES, Contents, Entry, StudyFolder
+from voicecheck.study.names import check_candidate, fold
 from voicecheck.support import limits
 from voicecheck.support.errors import Cancelled, VoicecheckError, explain
-from voicecheck.support.files import replacing
+from voicecheck.support.files import digest, replacing
 from voicecheck.support.work import Control
 
-Grid = Mapping[str, Sequence[str]]
 
-
-@dataclass
+@dataclass(frozen=True)
 class Generated:
+    """What a run of `generate` did."""
+
+    candidates: tuple[str, ...]
     made: int = 0
     already_there: int = 0
+    stale: int = 0  # Moved to the trash.
     failures: list[str] = field(default_factory=list)
+    advice: tuple[str, ...] = ()
+    result: Result | None = None  # The study's verdicts, if scoring was asked for.
 
     def __str__(self) -> str:
-        there = f"; {self.already_there} already there" if self.already_there else ""
-        failed = f"; {len(self.failures)} failed (run it again to retry)" if self.failures else ""
-        return f"Made {count(self.made, 'clip')}{there}{failed}."
+        remarks = {
+            "already there": self.already_there,
+            "out of date, and moved to .trash": self.stale,
+            "failed (run it again to retry)": len(self.failures),
+        }
+        extras = "".join(f"; {number} {what}" for what, number in remarks.items() if number)
+        return f"Made {count(self.made, 'clip')}{extras}."
+
+    @property
+    def failures_by_cause(self) -> list[str]:
+        """The failures, with one line for each cause."""
+        clips = defaultdict(list)
+        for failure in self.failures:
+            clip, _, cause = failure.partition(": ")
+            clips[cause].append(clip.replace(", ", " "))
+        return [f"{listed(found, 3)}: {cause}" for cause, found in clips.items()]
 
 
-def parse_grid(lines: Iterable[str]) -> Grid:
-    """Lines of NAME=VALUE,VALUE. A comma inside a value is written with a backslash before it."""
-    grid = {}
-    for line in filter(str.strip, lines):
-        name, _, listed = (part.strip() for part in line.partition("="))
-        values = [v.strip().replace("\\,", ",") for v in re.split(r"(?<!\\),", listed) if v.strip()]
-        if not values or not re.fullmatch(r"[A-Za-z_][\w-]*", name):
-            raise VoicecheckError(f"“{line}” is not a setting such as steps=16,32")
-        if name in BUILT_IN_NAMES or name in grid:
-            raise VoicecheckError(f"the name “{name}” is already in use")
-        grid[name] = list(dict.fromkeys(values))
-    return grid
+class _Wanted(NamedTuple):
+    candidate: str
+    sentence: str
+    number: int  # 1 for a sentence's first seed.
 
 
-def candidates(name: str, grid: Grid) -> dict[str, dict[str, str]]:
-    """Each setting's candidate, named by the values that differ between them."""
-    found: dict[str, dict[str, str]] = {}
-    for values in product(*grid.values()):
-        settings = dict(zip(grid, values, strict=True))
-        varied = [f"{k}={Path(v).name or v}" for k, v in settings.items() if len(grid[k]) > 1]
-        label = name + ("/" + safe_part(",".join(varied)) if varied else "")
-        twins = sum(fold(known).partition("~")[0] == fold(label) for known in found)
-        found[f"{label}~{twins + 1}" if twins else label] = settings
-    return found
+def new_recipes(
+    preparer: Preparer, system: str, cloner: str, address: str | None, grid: Grid
+) -> list[Recipe]:
+    """A recipe for each setting of a cloner that the user has just named."""
+    chosen = preparer.cloner(cloner, address)
+    return [Recipe(system, chosen.kind.name, chosen.address, s) for s in combinations(grid)]
 
 
-def generate(
-    study: StudyFolder, name: str, cloner: Cloner, grid: Grid, control: Control
-) -> Generated:
-    """Clips that are already there are kept, so running it again resumes."""
-    study.check_writable()
-    cloner.check(set(grid))
-    contents = study.contents()
-    texts = {sentence: text for sentence, text in contents.sentences.items() if text}
-    if not texts:
-        raise VoicecheckError("the study has no sentences")
-    if math.prod(map(len, grid.values())) * len(texts) > limits.CLIPS_IN_STUDY:
-        raise VoicecheckError(f"that grid makes more than {limits.CLIPS_IN_STUDY:,} clips")
-    wanted = candidates(check_candidate(name), grid)
-    there = {(entry.group, entry.sentence) for entry in contents.of(CLONES)}
-    jobs = [job for job in product(wanted, texts) if job not in there]
-    outcome = Generated(already_there=len(wanted) * len(texts) - len(jobs))
-    with tempfile.TemporaryDirectory(prefix="voicecheck-") as scratch:
-        shared = _reference_values(study, cloner, Path(scratch))
-        _note_settings(study, wanted, {group for group, _ in there})
-        for done, (candidate, sentence) in enumerate(jobs):
-            control.step("Generating", done, len(jobs))
-            output = Path(scratch, f"clone-{done}.wav")
-            values = shared | {"text": texts[sentence], "id": sentence, "output": str(output)}
+def stored_recipes(study: StudyFolder, name: str, url: str | None, grid: Grid) -> list[Recipe]:
+    """The recipes of a system or of one candidate, with the grid's values in place of theirs."""
+    known = stored.recipes(study.database)
+    filled = {entry.group for entry in study.contents().of(CLONES)}
+    deleted = {clip.candidate for clip in stored.made_clips(study.database)} - filled
+    family = {n: r for n, r in known.items() if fold(r.system) == fold(name) and n not in deleted}
+    family = family or {n: r for n, r in known.items() if fold(n) == fold(name)}
+    if not family:
+        raise VoicecheckError(
+            f"“{name}” has no recipe to run again; give --cloner, --command or --server"
+        )
+    return [
+        replace(
+            at_address(candidate, recipe, url=url, command=None),
+            system=check_candidate(recipe.system),
+            settings={**recipe.settings, **settings},
+            reference_digest="" if REFERENCE in grid else recipe.reference_digest,
+        )
+        for candidate, recipe in family.items()
+        for settings in combinations(grid)
+    ]
+
+
+class Generation:
+    """One run: what is missing or stale is worked out, agreed to, and then made."""
+
+    def __init__(
+        self,
+        study: StudyFolder,
+        preparer: Preparer,
+        recipes: Sequence[Recipe],
+        seeds: int | None,
+        elsewhere: Mapping[str, Recipe],
+    ) -> None:
+        study.check_writable()
+        self._study = study
+        contents = study.contents()
+        self._texts = {sentence: text for sentence, text in contents.sentences.items() if text}
+        if not self._texts:
+            raise VoicecheckError("the study has no sentences")
+        recipes = [r if seeds is None else replace(r, seeds=seeds) for r in recipes]
+        if min(recipe.seeds for recipe in recipes) < 1:
+            raise VoicecheckError("each sentence needs at least one seed")
+        if sum(recipe.seeds for recipe in recipes) * len(self._texts) > limits.CLIPS_IN_STUDY:
+            raise VoicecheckError(f"that grid makes more than {limits.CLIPS_IN_STUDY:,} clips")
+        prepared = (preparer.prepare(recipe) for recipe in recipes)
+        distinct = list(
+            {(p.inputs, p.recipe.settings.get(REFERENCE)): p for p in prepared}.values()
+        )
+        self._known = stored.recipes(study.database)
+        filled = {entry.group for entry in contents.of(CLONES)}
+        namer = Namer(self._known, study.database.details(), filled, preparer.paths, elsewhere)
+        self._candidates = dict(
+            zip(namer.names([p.recipe for p in distinct]), distinct, strict=True)
+        )
+        self._stale = self._find_stale(contents)
+        self._wanted = self._find_missing(contents)
+        if len(contents.entries) - len(self._stale) + len(self._wanted) > limits.CLIPS_IN_STUDY:
+            raise VoicecheckError(f"the study would have over {limits.CLIPS_IN_STUDY:,} clips")
+
+    def _find_stale(self, contents: Contents) -> dict[Entry, Made]:
+        """The generated clips whose sentence, reference or command has changed since."""
+        made = {
+            (clip.candidate, clip.file, clip.digest): clip
+            for clip in stored.made_clips(self._study.database)
+        }
+        stale = {}
+        for entry in contents.of(CLONES):
+            if runnable := self._candidates.get(entry.group):
+                clip = made.get((entry.group, entry.path.name, digest(entry.path)))
+                text = self._texts.get(entry.sentence or "")
+                if clip and (clip.inputs != runnable.inputs or text not in (None, clip.text)):
+                    stale[entry] = clip
+        return stale
+
+    def _find_missing(self, contents: Contents) -> list[_Wanted]:
+        kept = [entry for entry in contents.of(CLONES) if entry not in self._stale]
+        there = Counter((entry.group, entry.sentence) for entry in kept)
+        taken = {(entry.group, fold(entry.path.stem)) for entry in kept}
+        ids = set(map(fold, self._texts))
+        wanted = []
+        for name, runnable in self._candidates.items():
+            for sentence in self._texts:
+                stems = ((n, fold(_stem(sentence, n))) for n in numbers(1))
+                free = (n for n, s in stems if (name, s) not in taken and (n == 1 or s not in ids))
+                missing = max(0, runnable.recipe.seeds - there[name, sentence])
+                wanted += [_Wanted(name, sentence, number) for number in islice(free, missing)]
+        return wanted
+
+    def _notice(self, *, is_stored: bool) -> Notice:
+        clips = Counter(clip.candidate for clip in self._wanted)
+        busy = {name: runnable for name, runnable in self._candidates.items() if clips[name]}
+        lines = [r.cloner.describe(r.recipe.settings) for r in busy.values()]
+        lines += [
+            f"{n}: {count(clips[n], 'clip')} with {r.settings_text}." for n, r in busy.items()
+        ]
+        lines.append(f"{count(len(self._wanted), 'request')} for audio in all.")
+        if self._stale:
+            lines.append(
+                f"{count(len(self._stale), 'clip')} will go to .trash, because the sentence, the "
+                "reference or the command has changed."
+            )
+        advice = [line for runnable in busy.values() for line in runnable.advice()]
+        uploads = any(r.cloner.uploads_voice(r.recipe.settings) for r in busy.values())
+        return Notice.of(lines, advice, stored=is_stored, uploads=uploads)
+
+    def begin(self, agree: Agree, *, is_stored: bool, remember: bool, at_once: int | None) -> None:
+        """Have the run agreed to. Only then are its recipes stored and stale clips trashed."""
+        usual = min(runnable.cloner.kind.at_once for runnable in self._candidates.values())
+        self._gate = Gate(usual if at_once is None else at_once)
+        recipes = {n: self._to_store(n, r, remember) for n, r in self._candidates.items()}
+        notice = self._notice(is_stored=is_stored)
+        self._advice = notice.advice
+        if self._wanted or self._stale:
+            consent.require(notice, agree)
+        self._store(recipes)
+
+    def run(self, run: runs.Run, control: Control) -> Generated:
+        """Make what is missing, after `begin`. One clip's failure stops no other."""
+        gate, runnables = self._gate, self._candidates.values()
+
+        def make(clip: _Wanted, inner: Control) -> str | None:
+            runnable, text = self._candidates[clip.candidate], self._texts[clip.sentence]
             try:
-                cloner.speak(values, wanted[candidate], control)
-                _keep(output, study.folder(CLONES, candidate) / f"{sentence}.wav")
-                outcome.made += 1
+                with gate.passing(inner):
+                    output, _ = runnable.speak(clip.sentence, text, clip.number, run, inner)
+                self._keep(output, clip)
             except Cancelled:
                 raise
             except (VoicecheckError, OSError) as error:
-                outcome.failures.append(f"{candidate}, {sentence}: {explain(error)}")
-    return outcome
+                return f"{clip.candidate}, {_stem(clip.sentence, clip.number)}: {explain(error)}"
+            return None
+
+        outcomes = work_through(self._wanted, make, gate.at_once, control, "Generating")
+        failures = list(filter(None, outcomes))
+        asked = sum(runnable.recipe.seeds for runnable in runnables) * len(self._texts)
+        made, there = len(outcomes) - len(failures), asked - len(outcomes)
+        names = tuple(self._candidates)
+        return Generated(names, made, there, len(self._stale), failures, self._advice)
+
+    def _to_store(self, name: str, runnable: Runnable, remember: bool) -> Recipe:
+        earlier = self._known.get(name)
+        already = earlier and not earlier.withheld and earlier.address == runnable.recipe.address
+        return for_storing(runnable.recipe, whole=remember or bool(already))
+
+    def _store(self, recipes: Mapping[str, Recipe]) -> None:
+        database = self._study.database
+        details = database.details()
+        for entry in self._stale:
+            self._study.trash(entry.path)
+        stored.forget_made(database, self._stale.values())
+        for name, runnable in self._candidates.items():
+            stored.set_recipe(database, name, recipes[name])
+            database.set_details(name, runnable.details(details.get(name, Details())))
+
+    def _keep(self, output: Path, clip: _Wanted) -> None:
+        file, inputs = (
+            f"{_stem(clip.sentence, clip.number)}.wav",
+            self._candidates[clip.candidate].inputs,
+        )
+        # Noted first, so that a kill never leaves a clip whose origin is unknown.
+        made = Made(clip.candidate, file, digest(output), self._texts[clip.sentence], inputs)
+        stored.add_made(self._study.database, made)
+        with replacing(self._study.folder(CLONES, clip.candidate) / file) as draft:
+            shutil.move(output, draft)
 
 
-def _reference_values(study: StudyFolder, cloner: Cloner, scratch: Path) -> dict[str, str]:
-    from voicecheck.cloning import kit
-
-    if not cloner.names() & {"reference", "reference_text"}:
-        return {}
-    found = kit.reference(study)
-    if "reference_text" in cloner.names() and not found.transcript:
-        raise VoicecheckError(kit.NO_TRANSCRIPT)
-    found.clip.save(scratch / "reference.wav")
-    return {"reference": str(scratch / "reference.wav"), "reference_text": found.transcript}
-
-
-def _note_settings(
-    study: StudyFolder, wanted: Mapping[str, dict[str, str]], filled: set[str]
-) -> None:
-    known = study.database.details()
-    for candidate, settings in wanted.items():
-        if candidate in filled and candidate in known and known[candidate].settings != settings:
-            raise VoicecheckError(
-                f"{candidate} already has clips made with other settings "
-                f"({known[candidate].settings_text or 'none'}); choose another name"
-            )
-    for candidate, settings in wanted.items():
-        details = replace(known.get(candidate, Details()), settings=settings)
-        study.database.set_details(candidate, details)
-
-
-def _keep(output: Path, target: Path) -> None:
-    from voicecheck.audio.decode import decode
-
-    if not output.exists():
-        raise VoicecheckError("the command ended without writing {output}")
-    decode(output)  # An error page is a failure to retry. Silence is kept, and counts as misspoken.
-    with replacing(target) as draft:
-        shutil.move(output, draft)
+def _stem(sentence: str, number: int) -> str:
+    return sentence if number == 1 else f"{sentence}.{number}"

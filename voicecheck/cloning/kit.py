@@ -1,52 +1,22 @@
 """What a cloner needs: the reference as one WAV, its transcript and the sentences."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from voicecheck.audio.clip import Clip
-from voicecheck.audio.decode import decode
+from voicecheck.cloning import references
+from voicecheck.core.wording import sentence as as_sentence
 from voicecheck.study import sentences
-from voicecheck.study.folder import REFERENCE, StudyFolder, transcript_of
-from voicecheck.support.errors import BadAudio, VoicecheckError
+from voicecheck.study.folder import StudyFolder
+from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.files import write_bytes
 
-_PAUSE_SECONDS = 0.3
 _FILES = ("reference.wav", "reference.txt", "sentences.txt", "sentences.csv", "meta.lst")
-NO_TRANSCRIPT = (
-    "The reference has no transcript, which many cloners need. Type it on the Record page, or "
-    "save it as NAME.txt beside each reference file."
-)
 
 
-@dataclass(frozen=True)
-class Reference:
-    clip: Clip
-    transcript: str  # Empty unless every part has one: half a transcript misleads a cloner.
-
-
-def reference(study: StudyFolder) -> Reference:
-    """All the reference files, joined with short pauses."""
-    entries = study.contents().of(REFERENCE)
-    if not entries:
-        raise VoicecheckError("the study has no reference; record one, or put one in reference/")
-    clips = []
-    for entry in entries:
-        try:
-            clips.append(decode(entry.path))
-        except BadAudio as error:
-            raise VoicecheckError(f"{entry.file}: {error}") from error
-    rate = max(clip.rate for clip in clips)
-    pause = np.zeros(round(_PAUSE_SECONDS * rate), np.float32)
-    parts = [part for clip in clips for part in (pause, clip.at_rate(rate).samples)][1:]
-    texts = [transcript_of(entry.path) for entry in entries]
-    return Reference(Clip(np.concatenate(parts), rate), " ".join(texts) if all(texts) else "")
-
-
-def write_kit(study: StudyFolder, folder: Path) -> str:
-    """Returns what to tell the user."""
-    found = reference(study)
+def write_kit(study: StudyFolder, folder: Path, reference: str | None = None) -> str:
+    """Write the kit for the named reference, or the only one. Returns what to tell the user."""
+    paths = references.paths(study)
+    name = references.choose(paths, reference, "--reference NAME")
+    found = references.load(name, paths[name])
     texts = {sentence: text for sentence, text in study.sentences().items() if text}
     if not texts:
         raise VoicecheckError("the study has no sentences")
@@ -60,9 +30,9 @@ def write_kit(study: StudyFolder, folder: Path) -> str:
         # The format has no quoting, so a bar in a text would start another field.
         "meta.lst": ["|".join(field.replace("|", " ") for field in row) for row in rows],
     }
-    found.clip.save(folder / "reference.wav")
+    write_bytes(folder / "reference.wav", found.wav)
     sentences.write(folder / "sentences.csv", texts)
-    for name, content in lines.items():
-        write_bytes(folder / name, "".join(line + "\n" for line in content).encode())
-    warning = "" if found.transcript else " " + NO_TRANSCRIPT
-    return f"Wrote {', '.join(_FILES)} to {folder}.{warning}"
+    for file, content in lines.items():
+        write_bytes(folder / file, "".join(line + "\n" for line in content).encode())
+    warning = "" if found.transcript else " " + as_sentence(found.no_transcript)
+    return f"Wrote {', '.join(_FILES)} to {folder}. The reference is {found.length}.{warning}"

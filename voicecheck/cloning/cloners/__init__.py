@@ -1,0 +1,1 @@
+"""The ways to call a cloner, and the table of those known by name."""
