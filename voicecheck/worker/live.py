@@ -12,6 +12,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from voicecheck.audio.clip import Clip
+from voicecheck.cloning import runs
 from voicecheck.measure.meter import Measurement, Meter, Request, Role
 from voicecheck.measure.scorers import Scorers
 from voicecheck.measure.sound.speech import find_speech
@@ -33,7 +34,7 @@ class LiveScoring:
         self._study, self._scorers, self._publish = study, scorers, publish
         self._scoring: Scoring | None = None
         self._wake = threading.Event()
-        self._stopped = self._paused = self._poked = False
+        self._stopped = self._paused = self._poked = self._generating = False
         self._queue: deque[Request] = deque()
         self._running: dict[Request, Future[Measurement]] = {}
         self._not_allowed = self._allowed = frozenset[int]()
@@ -71,6 +72,7 @@ class LiveScoring:
 
     def _run(self) -> None:
         pool = ThreadPoolExecutor(cores(), "scoring")
+        threading.Thread(target=runs.clear_leftovers, name="leftovers", daemon=True).start()
         try:
             self._scoring = Scoring(self._study, Meter(self._scorers))
             self._loop(self._scoring, pool)
@@ -108,7 +110,9 @@ class LiveScoring:
 
     def _scan(self, scoring: Scoring, poked: bool) -> tuple[bool, str | None]:
         try:
-            if not (scoring.refresh() or poked):
+            # Asked before the folder is read, so that a run seen to be over has all its clips in.
+            was_generating, self._generating = self._generating, runs.is_running(self._study.root)
+            if not (scoring.refresh() or poked or was_generating != self._generating):
                 return False, None
         except (VoicecheckError, OSError) as error:
             return False, explain(error)
@@ -127,7 +131,8 @@ class LiveScoring:
                 result = replace(
                     update.result, thresholds=database.thresholds(), details=database.details()
                 )
-                history.record(database, result)
+                if not self._generating:  # One run is one entry, and not one for each pause.
+                    history.record(database, result)
                 update = replace(update, second_opinions=history.second_opinions(database, result))
             except VoicecheckError as error:
                 update = replace(update, problem=explain(error))
