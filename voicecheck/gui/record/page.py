@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabBar
 
 from voicecheck.audio.sound import outline
+from voicecheck.core.candidate import ClipScores
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import count, sentence
 from voicecheck.gui.importing import dialogs
@@ -14,6 +15,7 @@ from voicecheck.gui.importing.pair_dialog import PairDialog
 from voicecheck.gui.importing.sentences_dialog import SentencesDialog
 from voicecheck.gui.record import slots
 from voicecheck.gui.record.recorder import Recorder
+from voicecheck.gui.record.reference_dialogs import RenameDialog, TrimDialog
 from voicecheck.gui.record.slots import Slot
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
@@ -36,16 +38,23 @@ from voicecheck.listening.rows import Loaded, Source
 from voicecheck.study import edits
 from voicecheck.study.folder import OTHERS, REFERENCE, TAKES, transcript_of
 from voicecheck.study.names import safe_part
+from voicecheck.worker.jobs.cloning import DescribeReference
 from voicecheck.worker.jobs.watching import Prepare
 
 _PARTS = {TAKES: "Takes", REFERENCE: "Reference", OTHERS: "Other people"}
 _PURPOSES = {
     TAKES: "Read it in your usual English. Two takes give a verdict; ten or more make it firm.",
-    REFERENCE: "What the cloner is given, in any language. The text below is its transcript.",
+    REFERENCE: "What the cloner is given: about 7 s, in any language. The text below is its "
+    "transcript. One in your own language often leaks less accent, so try both.",
     OTHERS: "Optional: other people, ideally on this microphone, join the voice floor.",
 }
 _NO_REFERENCE = " The cloner will also need a recording from the Reference tab."
 _LONG_TEXT = 160
+
+
+def _identity(slot: Slot) -> tuple[str, list[str]]:
+    """Changes when a slot is another one, or has other audio, whose transcript may differ."""
+    return slot.key, [clip.digest for clip in slot.clips]
 
 
 class RecordPage(View):
@@ -77,6 +86,9 @@ class RecordPage(View):
         self._play = button("Play (P)", self._replay)
         self._delete = button("Delete (Del)", self._remove)
         self._pair = button("Pair…", self._pair_take)
+        self.rename = button("Rename…", self._rename_reference)
+        self.trim = button("Trim…", self._trim_reference)
+        self._described: dict[str, str] = {}  # What a cloner gets of each reference, by digest.
         self._lay_out()
         self._wire()
 
@@ -94,9 +106,8 @@ class RecordPage(View):
             STRETCH,
             self.meter,
         )
-        actions = row(
-            STRETCH, self.record, self._again, self._play, self._delete, self._pair, STRETCH
-        )
+        changes = self._delete, self._pair, self.rename, self.trim
+        actions = row(STRETCH, self.record, self._again, self._play, *changes, STRETCH)
         texts = self._heading, self._purpose, (self.prompt, 3), (self.transcript, 3)
         stage = column(
             *texts, (self._scope, 2), self.status, actions, device, margin=18, spacing=10
@@ -209,16 +220,31 @@ class RecordPage(View):
         text = (slot.text or slot.label) if slot else "Add sentences with “Edit sentences…”."
         self.prompt.setText(text[: 4 * _LONG_TEXT] + "…" * (len(text) > 4 * _LONG_TEXT))
         self.prompt.setFont(font(28 if len(text) < _LONG_TEXT else 15))
-        if slot and slot.key != (self._shown and self._shown.key):
+        if slot and _identity(slot) != (self._shown and _identity(self._shown)):
+            # What is being typed is newer than the file, and has yet to reach it.
+            typing = self._shown and self._shown.key == slot.key and self._typing.isActive()
             self._keep_transcript()
             if self.part == REFERENCE:
-                self._load_transcript(slot)
+                if not typing:
+                    self._load_transcript(slot)
             elif slot.text and self.isVisible():
                 self.model.backend.call(Prepare(slot.text))
         self._shown = slot
         if slot and slot.clips and self.isVisible():
             self._playback.fetch([Source.of(slot.clips[-1])])
+            if self.part == REFERENCE:
+                self._describe(slot.clips[-1])
         self._show_sound()
+
+    def _describe(self, reference: ClipScores) -> None:
+        def show(text: str) -> None:
+            self._described[reference.digest] = text
+            self._show_sound()
+
+        if reference.digest not in self._described:
+            self._described[reference.digest] = ""
+            job = DescribeReference(self.model.study.root / reference.file)
+            self.model.backend.call(job, done=show)
 
     def _load_transcript(self, slot: Slot) -> None:
         text = slot.text
@@ -255,8 +281,12 @@ class RecordPage(View):
         self._list.setEnabled(not recording)
         self._pair.setVisible(bool(clips) and self.part == TAKES)
         self._again.setVisible(self.part != REFERENCE)
-        for needs_clip in (self._again, self._play, self._delete, self._pair):
+        self.rename.setVisible(self.part == REFERENCE)
+        self.trim.setVisible(self.part == REFERENCE)
+        self.transcript.setReadOnly(recording)
+        for needs_clip in (self._again, self._play, self._delete, self._pair, self.rename):
             needs_clip.setEnabled(bool(clips) and not recording)
+        self.trim.setEnabled(isinstance(stored, Loaded))
         text, problem = self._status(slot)
         self.status.setText(text)
         restyle(self.status, "problem" if problem else "quiet")
@@ -270,7 +300,11 @@ class RecordPage(View):
         if slot and slot.problem:
             return sentence(f"Not measured: {slot.problem}"), True
         if self._advice[0] or not self.recorder.trouble:
-            return self._advice[0] or "Press Space, read aloud, then press Space again.", False
+            clips = slot.clips if slot and self.part == REFERENCE else ()
+            said = [self._advice[0], *(self._described.get(clip.digest, "") for clip in clips)]
+            return " ".join(
+                said
+            ).strip() or "Press Space, read aloud, then press Space again.", False
         return self.recorder.trouble, True
 
     def toggle(self, *, repeat: bool = False) -> None:
@@ -283,7 +317,8 @@ class RecordPage(View):
             self._advice = "", False
             self.recorder.start(slot.target, redone)
         self._show_sound()
-        self.table.setFocus()
+        # The table is disabled during a recording, and the transcript would take Space as typing.
+        (self.record if self.recorder.recording else self.table).setFocus()
 
     def _finish(self, advice: str | None) -> None:
         if self.part == REFERENCE:
@@ -304,6 +339,18 @@ class RecordPage(View):
             study, file = self.model.study, self.slot.clips[-1].file
             self._advice = "", False
             self.model.change(lambda: edits.delete(study, [file], f"Deleted {file}"))
+
+    def _rename_reference(self) -> None:
+        if self.slot and self.slot.clips:
+            self._keep_transcript()
+            RenameDialog(self, self.model, self.model.study.root / self.slot.clips[-1].file).open()
+
+    def _trim_reference(self) -> None:
+        clip = self.slot.clips[-1] if self.slot and self.slot.clips else None
+        if clip and isinstance(loaded := self._playback.get(Source.of(clip)), Loaded):
+            self._keep_transcript()
+            path, text = self.model.study.root / clip.file, self.transcript.toPlainText()
+            TrimDialog(self, self.model, path, loaded.sound, text).open()
 
     def _pair_take(self) -> None:
         if self.slot and self.slot.clips:

@@ -3,17 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import PurePosixPath
 
+from voicecheck.cloning import references
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.result import Result
 from voicecheck.study.folder import OTHERS, REFERENCE, TAKES
 from voicecheck.study.names import fold, safe_part
-
-REFERENCE_PASSAGE = (
-    "Hello, this is my voice. I usually start the day with a cup of coffee and a short walk. "
-    "Then I read my messages, plan my work, and talk with my team."
-)
 
 
 @dataclass(frozen=True)
@@ -44,12 +41,20 @@ def people(result: Result) -> list[str]:
 
 
 def reference_slots(result: Result) -> list[Slot]:
+    """Each reference, then a script to record in each language."""
     slots = []
-    for clip in result.references:
+    names = references.names([clip.file for clip in result.references])
+    for name, clip in zip(names, result.references, strict=True):
         path = PurePosixPath(clip.file)
         target = "/".join([REFERENCE, *path.parts[1:-1], path.stem])
-        slots.append(Slot(target, path.name, "", target, [clip]))
-    return slots or [Slot("new", "Your reference", REFERENCE_PASSAGE, f"{REFERENCE}/reference")]
+        slots.append(Slot(target, name, "", target, [clip]))
+    taken = {fold(PurePosixPath(clip.file).stem) for clip in result.references}
+    for language, script in references.SCRIPTS.items():
+        stem = language.lower() if slots else "reference"
+        stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        target = f"{REFERENCE}/{next(one for one in stems if one not in taken)}"
+        slots.append(Slot(target, f"Record one in {language}", script, target))
+    return slots
 
 
 def _by_sentence(result: Result, clips: Sequence[ClipScores], folder: str) -> list[Slot]:
