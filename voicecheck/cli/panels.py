@@ -8,7 +8,6 @@ import typer
 from voicecheck.cli import options, terminal
 from voicecheck.cli.importing import Part
 from voicecheck.core.panel import DEFAULT_TARGET, Comparison, Standing
-from voicecheck.core.wording import count
 from voicecheck.measure.scorers import BUILT_IN
 from voicecheck.present import panel as words
 from voicecheck.support.errors import VoicecheckError
@@ -95,11 +94,10 @@ def import_panel(
         replace=replace,
         control=terminal.progress(),
     )
-    added = sum(len(one.added) for parts in outcome.done.values() for one in parts.values())
-    terminal.say(f"Added {count(added, 'file')} for {count(len(outcome.done), 'person')}.")
-    for person, parts in outcome.done.items():
-        terminal.section(person, (f"{part}: {imported}" for part, imported in parts.items()))
-    terminal.section("Not imported", (f"{who}: {why}" for who, why in outcome.failed.items()))
+    (total, _), *sections = words.import_sections(outcome.done, outcome.failed)
+    terminal.say(total, "bold")
+    for title, lines in sections:
+        terminal.section(title, lines)
     if outcome.failed:
         raise typer.Exit(1)
 

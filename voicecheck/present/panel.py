@@ -1,16 +1,18 @@
 """A panel's tally as words, table cells, JSON and CSV."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 from voicecheck.core.details import Details
 from voicecheck.core.panel import Comparison, PanelCandidate, PersonVerdict, Tally
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
-from voicecheck.core.wording import listed, percent
+from voicecheck.core.wording import count, listed, percent
 from voicecheck.present.export import FORMAT, Json, cost_json, money_cells
 from voicecheck.present.palette import SHAPES
 from voicecheck.present.summary import NOT_MEASURED, money_columns, ratio_text
+from voicecheck.study.edits import Imported
 from voicecheck.support.tables import write_table
 
 LEGEND = "People who could not be measured count neither way.   ? Not confident."
@@ -77,6 +79,21 @@ def against_runner_up(tally: Tally) -> Comparison | None:
     best = tally.leader
     rival = next((c for c in tally.candidates if c.people and c is not best), None)
     return tally.compare(best.name, rival.name) if best and rival else None
+
+
+def import_sections(
+    done: Mapping[str, Mapping[str, Imported]], failed: Mapping[str, str]
+) -> list[tuple[str, list[str]]]:
+    """What an import did, as titles and their lines: the total, the failures, then each person."""
+    added = sum(len(one.added) for parts in done.values() for one in parts.values())
+    sections: list[tuple[str, list[str]]] = [
+        (f"Added {count(added, 'file')} for {count(len(done), 'person')}.", [])
+    ]
+    if failed:
+        sections.append(("Not imported", [f"{person}: {why}" for person, why in failed.items()]))
+    for person, parts in done.items():
+        sections.append((person, [f"{part}: {imported}" for part, imported in parts.items()]))
+    return sections
 
 
 def as_json(tally: Tally) -> Json:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -12,6 +12,8 @@ from voicecheck.core.wording import count
 from voicecheck.gui.clones.page import ClonesPage
 from voicecheck.gui.importing.dialogs import WhoseDialog
 from voicecheck.gui.listen.page import ListenPage
+from voicecheck.gui.panel.model import PanelModel
+from voicecheck.gui.panel.page import PanelPage
 from voicecheck.gui.record.page import RecordPage
 from voicecheck.gui.shell import menus
 from voicecheck.gui.shell.status import StatusStrip
@@ -32,6 +34,7 @@ from voicecheck.gui.widgets.message import Message
 from voicecheck.gui.widgets.ruler import Ruler
 from voicecheck.present.summary import baseline_lines
 from voicecheck.study.folder import CLONES, TAKES
+from voicecheck.study.panel import people
 from voicecheck.support.places import DATA
 
 _WELCOME = (
@@ -42,6 +45,10 @@ _WELCOME = (
 
 
 class Window(QMainWindow):
+    """Shows the welcome page, a study's pages, or a panel."""
+
+    moved = Signal()  # Between those three.
+
     def __init__(self, model: StudyModel) -> None:
         super().__init__()
         self.model = model
@@ -50,6 +57,8 @@ class Window(QMainWindow):
         self.clones = ClonesPage(model, self.playback)
         self.verdict = VerdictPage(model, self.playback, self.go_to)
         self.listen = ListenPage(model, self.playback, self.go_to)
+        self.panel = PanelPage(PanelModel(model), self._visit)
+        self._in_panel = False  # Whether the open study was reached from the panel.
         self._pages: dict[str, QWidget] = {
             "record": self.record,
             "clones": self.clones,
@@ -59,7 +68,7 @@ class Window(QMainWindow):
         self.rulers = {axis: Ruler(model, axis) for axis in Axis}
         self.status = StatusStrip(model)
         self._stack = QStackedWidget()
-        for page in (self._welcome(), *self._pages.values()):
+        for page in (self._welcome(), self.panel, *self._pages.values()):
             self._stack.addWidget(page)
         self._sidebar = self._make_sidebar()
         self._rulers = panel(row(*self.rulers.values(), spacing=12))
@@ -85,7 +94,7 @@ class Window(QMainWindow):
             "Is your voice clone good enough, before you pay for training?",
             _WELCOME,
             button("New study…", partial(menus.new_study, self), "primary"),
-            button("Open a study…", partial(menus.open_study, self)),
+            button("Open a study or a panel…", partial(menus.open_study, self)),
             button("Try the demo", partial(menus.open_demo, self)),
         )
 
@@ -98,8 +107,12 @@ class Window(QMainWindow):
             tab.setCheckable(True)
             tab.setToolTip(f"Ctrl+{number}")
             shortcut(self, f"Ctrl+{number}", partial(self.go_to, name))
+        self.back = button("‹ Back to panel", self.back_to_panel)
+        self.back.setToolTip("Alt+Left")
+        shortcut(self, "Alt+Left", self.back_to_panel)
         parts = (
             label("voicecheck", "title"),
+            self.back,
             self._name,
             label(),
             *self._tabs.values(),
@@ -110,25 +123,70 @@ class Window(QMainWindow):
         sidebar.setFixedWidth(150)
         return sidebar
 
+    @property
+    def shows_panel(self) -> bool:
+        """Whether a panel is in view."""
+        return self._stack.currentWidget() is self.panel
+
+    @property
+    def shows_study(self) -> bool:
+        """Whether a study's pages are in view."""
+        return bool(self.model.current) and not self.shows_panel
+
     def open_study(self, root: Path, page: str | None = None) -> None:
+        """Open a study, on `page` if one is named, or a panel. A new folder becomes a study."""
         self.record.leave()
+        with self.model.reporting():
+            if people(root):
+                self.panel.model.open(root.absolute())
+                self._show_panel()
+            elif self._open(root, page, from_panel=False):
+                self.panel.model.stop()
+
+    def _visit(self, root: Path, candidate: str) -> None:
+        if not root.is_dir():  # Opening it would make a new study there.
+            self.model.warn(f"{root} has been moved or deleted")
+        elif self._open(root, "verdict", from_panel=True):
+            self.verdict.start_on(candidate)
+            self.model.remember(self.panel.model.root)
+
+    def back_to_panel(self) -> None:
+        """Leave one person's study for the panel that it was opened from."""
+        if self._in_panel and self.shows_study:
+            self.record.leave()
+            self._show_panel()
+            self.panel.model.score()
+
+    def _show_panel(self) -> None:
+        self.setWindowTitle(f"{self.panel.model.root.name} - voicecheck")
+        self._sidebar.hide()
+        self._rulers.hide()
+        self._stack.setCurrentWidget(self.panel)
+        self.panel.setFocus()
+        self.moved.emit()
+
+    def _open(self, root: Path, page: str | None, *, from_panel: bool) -> bool:
         before = self.model.current
         self.model.open(root)
         if self.model.current is before:
-            return
-        study = self.model.study
+            return False
+        study, self._in_panel = self.model.study, from_panel
         self.setWindowTitle(f"{study.root.name} - voicecheck")
         self._name.setText(
             self.fontMetrics().elidedText(study.root.name, Qt.TextElideMode.ElideMiddle, 126)
         )
+        self.back.setVisible(from_panel)
         self._sidebar.show()
         self._rulers.show()
         self._stack.setCurrentIndex(0)
         judged = self.model.decision or study.has_files(CLONES)
         self.go_to(page or ("verdict" if judged else "record"))
+        self.moved.emit()
+        return True
 
     def go_to(self, name: str) -> None:
-        if self.model.current:
+        """Show one of the study's pages."""
+        if self.shows_study:
             self._stack.setCurrentWidget(self._pages[name])
             self._pages[name].setFocus()
             for other, tab in self._tabs.items():
@@ -144,6 +202,7 @@ class Window(QMainWindow):
         self._counts.setText("\n".join(lines))
 
     def explain_baselines(self) -> None:
+        """Say what each floor and ceiling was measured from."""
         sections = [
             (f"{axis.title()}, scored by {baseline.scorer}", baseline_lines(baseline))
             for axis, baseline in self.model.result.baselines.items()
@@ -161,9 +220,10 @@ class Window(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        if (paths[0] / "study.db").exists() or (paths[0] / TAKES).is_dir():
+        is_study = (paths[0] / "study.db").exists() or (paths[0] / TAKES).is_dir()
+        if is_study or (not self.shows_study and people(paths[0])):
             self.open_study(paths[0])
-        elif self.model.current is None:
+        elif not self.shows_study:
             self.model.warn("create or open a study first, then drop the files again")
         elif self._stack.currentWidget() is self.record:
             recordings = f"Real recordings, for the {self.record.part_title} tab"

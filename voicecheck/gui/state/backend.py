@@ -21,6 +21,7 @@ class _Call:
     done: Callable[[Any], object] | None
     failed: Callable[[str], object] | None
     progress: Callable[[Progress], object] | None
+    update: Callable[[Any], object] | None
 
 
 class Backend(QObject):
@@ -63,11 +64,12 @@ class Backend(QObject):
         done: Callable[[T], object] | None = None,
         failed: Callable[[str], object] | None = None,
         progress: Callable[[Progress], object] | None = None,
+        update: Callable[[Any], object] | None = None,
     ) -> int:
         """Run a job in the worker. Returns an id to cancel it by."""
         call = next(self._ids)
         if not self._closed:
-            self._calls[call] = _Call(done, failed, progress)
+            self._calls[call] = _Call(done, failed, progress, update)
             self.process.send(call, job)
         return call
 
@@ -99,10 +101,9 @@ class Backend(QObject):
         call, kind, value = message
         if kind == "log":
             self.logged.emit(value)
-        elif kind == "update":
-            if call == self._watching:  # Otherwise it is about a study that has since been left.
-                self.updated.emit(value)
-        else:
-            waiting = self._calls[call] if kind == "progress" else self._calls.pop(call)
+        elif kind == "update" and call == self._watching:
+            self.updated.emit(value)
+        elif call in self._calls:  # Otherwise it is about a study that has since been left.
+            waiting = self._calls.pop(call) if kind in ("done", "failed") else self._calls[call]
             if callback := getattr(waiting, kind):
                 callback(value)

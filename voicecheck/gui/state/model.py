@@ -105,6 +105,11 @@ class StudyModel(QObject):
         stored: Any = self.settings.value("recent", [], list)
         return [path for path in map(Path, stored or []) if path.is_dir()]
 
+    def remember(self, root: Path) -> None:
+        """Put a study or a panel at the head of the recent ones."""
+        paths = [root, *(path for path in self.recent() if path != root)]
+        self.settings.setValue("recent", [str(path) for path in paths[:_RECENT_STUDIES]])
+
     def open(self, root: Path) -> None:
         """Open a study, creating it if it is new, and start scoring it."""
         with self.reporting():
@@ -114,10 +119,7 @@ class StudyModel(QObject):
             self.decision = decision.in_force(study.database)
             self.result = Result(_NO_SCALE, (), thresholds, sentences=study.sentences())
             self.current, self.update, self.undoable = study, Update(), []
-            others = [path for path in self.recent() if path != study.root]
-            self.settings.setValue(
-                "recent", [str(p) for p in [study.root, *others]][:_RECENT_STUDIES]
-            )
+            self.remember(study.root)
             self.choose(replace(self.scorers, pronunciation=BUILT_IN))  # Consent is for one study.
             self.opened.emit()
             self.changed.emit()
@@ -230,8 +232,15 @@ class StudyModel(QObject):
             if done:
                 done(value)
 
-    def start_job(self, doing: str, job: Job[T], *, done: Callable[[T], object]) -> None:
-        """Run a long job in the worker, with progress and a way to cancel."""
+    def start_job(
+        self,
+        doing: str,
+        job: Job[T],
+        *,
+        done: Callable[[T], object],
+        update: Callable[[Any], object] | None = None,
+    ) -> int:
+        """Run a long job in the worker, with progress. Returns an id to cancel it by."""
 
         def show(progress: Progress) -> None:
             self.jobs[call] = progress
@@ -248,8 +257,10 @@ class StudyModel(QObject):
             done=lambda value: end(done, value),
             failed=lambda message: end(self.warn, f"{doing} stopped: {message}"),
             progress=show,
+            update=update,
         )
         show(Progress(doing))
+        return call
 
     def close(self) -> None:
         """Finish writing, and stop the worker."""

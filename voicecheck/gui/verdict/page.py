@@ -72,6 +72,7 @@ class VerdictPage(View):
         self.setLayout(column(self._decision, (self._stack, 1)))
         self.setFocusProxy(self.table)
         self._chosen = False
+        self._wanted: str | None = None
         self.table.moved.connect(self._choose)
         self.chart.candidate_clicked.connect(self._pick)
         self.chart.clip_clicked.connect(lambda clip: playback.play_one(Source.of(clip)))
@@ -97,8 +98,12 @@ class VerdictPage(View):
         return made
 
     def _reset(self) -> None:
-        self._chosen = False
+        self._chosen, self._wanted = False, None
         self._synthetic.setVisible(demo.is_demo(self.model.study.root))
+
+    def start_on(self, name: str) -> None:
+        """Select this candidate once it is there, unless the user picks another first."""
+        self._wanted = name
 
     def _choose(self) -> None:
         self._chosen = True
@@ -122,7 +127,8 @@ class VerdictPage(View):
         self.headline.setText(("So far: " if waiting else "") + result.headline)
         self._fill_table()
         # Until the user picks one, follow the decision, or else the headline.
-        first = decided.name if decided and decided.name in result.judgements else result.leader
+        preferred = self._wanted, decided.name if decided else None, result.leader
+        first = next((name for name in preferred if name in result.judgements), None)
         if first and not self._chosen:
             self.table.select(first)
             self._chosen = False
