@@ -32,9 +32,38 @@ def test_a_bad_file_names_its_cause(tmp_path, content, cause):
         decode(tmp_path / "a.mp3")
 
 
-def test_a_streamed_wav_with_its_length_unset(tmp_path):
-    (tmp_path / "a.wav").write_bytes(WAV[:4] + b"\xff" * 4 + WAV[8:40] + b"\xff" * 4 + WAV[44:])
-    assert decode(tmp_path / "a.wav").seconds == 2
+def header(size):
+    """WAV's header, claiming `size` bytes of samples."""
+    sizes = (number.to_bytes(4, "little") for number in (min(size + 36, 2**32 - 1), size))
+    return WAV[:4] + next(sizes) + WAV[8:40] + next(sizes)
+
+
+def samples_of(tmp_path, content):
+    (tmp_path / "a.wav").write_bytes(content)
+    return decode(tmp_path / "a.wav").samples.tolist()
+
+
+@pytest.mark.parametrize("claimed", [0, 10**8, 2**30 + len(WAV), 2**31 - 1, 2**32 - 1])
+def test_a_streamed_wav_with_a_made_up_length(tmp_path, claimed):
+    assert samples_of(tmp_path, header(claimed) + WAV[44:]) == samples_of(tmp_path, WAV)
+
+
+@pytest.mark.parametrize("claim", [len, lambda _: 0, lambda _: 2**32 - 1])
+def test_a_streamed_wav_with_a_header_on_each_chunk(tmp_path, claim):
+    chunks = [WAV[at : at + 9000] for at in range(44, len(WAV), 9000)]
+    stream = b"".join(header(claim(chunk)) + chunk for chunk in chunks)
+    assert samples_of(tmp_path, stream) == samples_of(tmp_path, WAV)
+
+
+def test_chunks_at_two_rates_are_not_played_at_one(tmp_path):
+    with pytest.raises(BadAudio, match="changes its sample rate"):
+        samples_of(tmp_path, WAV + tone(rate=24_000).encoded("wav"))
+
+
+@pytest.mark.parametrize("first", [b"\0\0", b"<\0", b"{\0", b"\xff\xff", b"\xff\xfb"])
+def test_raw_pcm_is_suggested_whatever_its_first_sample(tmp_path, first):
+    with pytest.raises(BadAudio, match="raw PCM"):
+        samples_of(tmp_path, first + WAV[44:])
 
 
 def test_a_tag_that_is_not_utf_8_does_no_harm(tmp_path):

@@ -1,5 +1,7 @@
 """Any audio file to a clip, by its content and never by its name."""
 
+import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -9,6 +11,7 @@ import numpy as np
 from av.container import InputContainer
 
 from voicecheck.audio.clip import Clip, Floats
+from voicecheck.audio.streamed_wav import is_cut_short, mend_stream
 from voicecheck.support import limits
 from voicecheck.support.errors import BadAudio, NoSpeech
 
@@ -19,9 +22,12 @@ _LENIENT_TAGS: dict[str, Any] = (
     {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
 )
 _LOWEST_RATE, _HIGHEST_RATE = 4_000, 384_000
-# Programs that stream a WAV write a size near 2**31 or 2**32 to mean "unknown".
-_UNKNOWN_SIZE = 0x7000_0000
 _ENDS_EARLY = "the file ends early: it is still being written, or a copy was cut short"
+_NOT_AUDIO = (
+    "the file is not audio in a known format, or is damaged; if it is raw PCM with no header, "
+    "have the cloner write WAV instead"
+)
+_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*[<{\[][^\x00-\x08\x0e-\x1f\xf5-\xff]*")
 
 
 def decode(path: Path) -> Clip:
@@ -43,13 +49,12 @@ def _blocks(path: Path) -> Iterator[tuple[Floats, int]]:
     """Channels by samples, with their rate. There is at least one block, or an error."""
     try:
         with path.open("rb") as file:
-            _check_header(file, path.stat().st_size)
             options = {"format_whitelist": _CONTAINERS}
-            source = _Nameless(file)
+            source = _Nameless(_checked(file, path.stat().st_size))
             with av.open(source, "r", options=options, **_LENIENT_TAGS) as container:
                 yield from _read(container)
     except av.FFmpegError as error:
-        raise BadAudio("the file is not audio in a known format, or is damaged") from error
+        raise BadAudio(_NOT_AUDIO) from error
 
 
 class _Nameless:
@@ -60,21 +65,28 @@ class _Nameless:
 
 
 def check_size(size: int) -> None:
+    """Refuse a file that is over the limit."""
     if size > limits.FILE_BYTES:
         raise BadAudio(f"the file is larger than the limit of {limits.FILE_BYTES >> 20} MB")
 
 
-def _check_header(file: BinaryIO, size: int) -> None:
+def _checked(file: BinaryIO, size: int) -> BinaryIO:
+    """The file as FFmpeg should see it, or an error for what its first bytes give away."""
     check_size(size)
-    head = file.read(64)
+    head = file.read(256)
     file.seek(0)
     if not head:
         raise BadAudio("the file is empty")
-    if head.lstrip()[:1] in (b"<", b"{"):
+    if _MARKUP.fullmatch(head):
         raise BadAudio("the file holds text, such as a server's error message, not audio")
-    promised = int.from_bytes(head[4:8], "little")
-    if head.startswith(b"RIFF") and size / 0.9 < promised < _UNKNOWN_SIZE:
-        raise BadAudio(_ENDS_EARLY)
+    if head.startswith(b"RIFF") and int.from_bytes(head[4:8], "little") + 8 != size:
+        data = file.read()
+        if mended := mend_stream(data):
+            return io.BytesIO(mended)
+        if is_cut_short(data):
+            raise BadAudio(_ENDS_EARLY)
+        file.seek(0)
+    return file
 
 
 def _read(container: InputContainer) -> Iterator[tuple[Floats, int]]:
