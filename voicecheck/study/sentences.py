@@ -8,16 +8,18 @@ from voicecheck.study.names import check_part, fold
 from voicecheck.support import limits
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.places import DATA
-from voicecheck.support.tables import read_table, read_text, write_table
+from voicecheck.support.tables import read_table, read_text, write_column
 
 Sentences = dict[str, str]
 
 
 def starter() -> Sentences:
+    """The sentences that a new study has."""
     return read(DATA / "sentences.csv")
 
 
 def read(path: Path) -> Sentences:
+    """Read a table with the columns id and text."""
     rows = read_table(path, ["id", "text"], free_text="text")
     return collect((f"{path}, line {line}", row["id"], row["text"]) for line, row in rows)
 
@@ -39,7 +41,8 @@ def collect(rows: Iterable[tuple[str, str, str]]) -> Sentences:
 
 
 def write(path: Path, sentences: Mapping[str, str]) -> None:
-    write_table(path, ["id", "text"], sentences.items())
+    """Write a CSV of sentences. Columns of the user's own stay with their ids."""
+    write_column(path, "id", "text", sentences)
 
 
 def load(path: Path, existing: Mapping[str, str], used_ids: Iterable[str] = ()) -> Sentences:
@@ -67,6 +70,7 @@ def with_ids(
 
 
 def as_lines(sentences: Mapping[str, str]) -> str:
+    """One "id: text" a line, for editing."""
     return "\n".join(f"{sentence}: {text}" for sentence, text in sentences.items())
 
 
@@ -86,6 +90,7 @@ def from_lines(typed: str, existing: Mapping[str, str], used_ids: Iterable[str])
 
 
 def check_length(text: str) -> None:
+    """Refuse a sentence that is over the limit."""
     if len(text) > limits.SENTENCE_CHARACTERS:
         raise VoicecheckError(
             f"“{text[:40]}…” is over the limit of {limits.SENTENCE_CHARACTERS:,} characters"

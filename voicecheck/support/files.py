@@ -29,6 +29,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
+    """Write a whole file, or leave the old one."""
     with replacing(path) as draft:
         draft.write_bytes(data)
 
