@@ -38,7 +38,7 @@ def record():
         recording.finish(Clip(np.tile(block, 20), RATE), [])
 
 
-def bring_in():
+def import_takes():
     for number in count():
         import_audio(study, [study.root / "takes"], meter, Control(), name=f"new{number}")
         done("imported", f"new{number}")
@@ -64,4 +64,4 @@ def score():
 if __name__ == "__main__":
     study, meter = StudyFolder.open(Path(sys.argv[1])), Meter(Scorers())
     result = score_study(study, meter)
-    {"record": record, "import": bring_in, "vote": vote, "score": score}[sys.argv[2]]()
+    {"record": record, "import": import_takes, "vote": vote, "score": score}[sys.argv[2]]()

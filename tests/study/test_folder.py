@@ -1,11 +1,12 @@
 import errno
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from helpers import files_in, tone
+from helpers import files_in, read_csv, tone
 
 from voicecheck.audio.decode import decode
 from voicecheck.core.details import Details, parse_settings
@@ -14,7 +15,7 @@ from voicecheck.listening.blind import Answer
 from voicecheck.present import history
 from voicecheck.study import edits, recordings, sentences
 from voicecheck.study.folder import StudyFolder
-from voicecheck.study.names import check_candidate
+from voicecheck.study.names import check_candidate, safe_part
 from voicecheck.support import limits
 from voicecheck.support.errors import VoicecheckError
 
@@ -80,6 +81,70 @@ def test_an_unusable_id_names_its_line(study, row):
 def test_a_candidate_name_stays_inside_the_study(name):
     with pytest.raises(VoicecheckError):
         check_candidate(name)
+
+
+@pytest.mark.parametrize("name", ["f5:v1", "what?", "nul", "COM1.x", "v1.", 'a"b'])
+def test_names_that_windows_refuses_are_not_made_but_still_open(study, name):
+    for make in (check_candidate, lambda id_: study.set_sentences({id_: "Hi."})):
+        with pytest.raises(VoicecheckError, match="on Windows"):
+            make(name)
+    assert check_candidate(safe_part(name)) != name
+    (study.root / "sentences.csv").write_text(f"id,text\n{name},Hi.\n")
+    tone().save(study.root / f"clones/{name}/{name}.wav")
+    StudyFolder.open(study.root).add_sentence("Another.")
+    assert [(e.group, e.sentence) for e in study.contents().entries] == [(name, name)]
+
+
+def test_columns_of_the_users_own_outlast_an_edit(study):
+    path = study.root / "sentences.csv"
+    path.write_text('Level,ID,Text,note\n-5,a,One.,"x, y"\n=1+1,b,Two.,\n')
+    study.add_sentence("Well, three")
+    study.set_sentences(study.sentences() | {"a": "Reworded."})
+    assert read_csv(path) == [
+        {"Level": "-5", "ID": "a", "Text": "Reworded.", "note": "x, y"},
+        {"Level": "=1+1", "ID": "b", "Text": "Two.", "note": ""},
+        {"Level": "", "ID": "s01", "Text": "Well, three", "note": ""},
+    ]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "a,Well, I think so.",
+        "a, Well, I think so.",
+        "a,Well, I think so",
+        "a,We need 1,084 chairs.",
+    ],
+)
+def test_a_sentence_is_never_cut_at_its_comma(study, row):
+    (study.root / "sentences.csv").write_text(f"id,text,note\n{row}\n")
+    with pytest.raises(VoicecheckError, match=r"line 2: .* put quotes"):
+        study.sentences()
+
+
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [
+        ('a,"Well", I think so.', "Well"),
+        ("a,Good morning,A greeting.", "Good morning"),
+        ("a,Go home., an order.", "Go home."),
+        ("a, Good morning, easy", "Good morning"),
+    ],
+)
+def test_a_note_is_not_taken_for_the_rest_of_a_sentence(study, row, text):
+    (study.root / "sentences.csv").write_text(f"id,text,note\n{row}\n")
+    assert study.sentences() == {"a": text}
+
+
+def test_files_and_sentences_added_at_the_same_moment_are_all_kept(study):
+    def add(number):
+        edits.add_audio(study, bytes([number]), study.root / "takes/s01.wav")
+        study.add_sentence(f"Number {number}.")
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(add, range(24)))
+    assert sorted(files_in(study.root / "takes").values()) == [bytes([n]) for n in range(24)]
+    assert len(study.sentences()) == 20 + 24
 
 
 def test_a_new_sentence_never_inherits_an_old_ones_recordings():

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from voicecheck.cli import options, terminal
+from voicecheck.core.details import Method
 from voicecheck.support.errors import VoicecheckError
 
 
@@ -28,6 +29,7 @@ def import_(
     replace: Annotated[
         bool, typer.Option("--replace", help="Move older clips of the same sentences to .trash.")
     ] = False,
+    method: Annotated[Method | None, typer.Option(help="How these clones were made.")] = None,
 ) -> None:
     """Copy audio in and pair it with sentences, by id or by what is said."""
 
@@ -37,10 +39,15 @@ def import_(
         raise VoicecheckError(f"there is no file or folder at {missing[0]}")
     study = options.open_study(folder, create=True)
     outcome = study.import_audio(
-        *sources, name=name or "", into=into.value, replace=replace, control=terminal.progress()
+        *sources,
+        name=name or "",
+        into=into.value,
+        replace=replace,
+        method=method,
+        control=terminal.progress(),
     )
     terminal.say(str(outcome))
-    terminal.section("Candidates", sorted(outcome.groups))
+    terminal.section("Candidates", outcome.grouping())
     terminal.section(
         "To settle with: voicecheck pair STUDY FILE ID  (or --text, to add a sentence)",
         (

@@ -1,15 +1,20 @@
 """A study on disk, and the audio files in it."""
 
 import os
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
 
 from voicecheck.study import sentences
 from voicecheck.study.database.connection import Database, is_writable
-from voicecheck.study.names import SentenceIds, fold, natural_order
+from voicecheck.study.names import SentenceIds, check_candidate, check_new_part, fold, natural_order
 from voicecheck.study.sentences import Sentences
 from voicecheck.support import limits
 from voicecheck.support.errors import VoicecheckError
@@ -22,18 +27,24 @@ AUDIO_EXTENSIONS = frozenset(
 REFERENCE, TAKES, OTHERS, MODEL, CLONES = "reference", "takes", "others", "model", "clones"
 # Import starts a file's name with this when it heard none of the study's sentences in it.
 UNMATCHED = "unmatched_"
+_TRASH = ".trash"
 _PARTS = (REFERENCE, TAKES, OTHERS, MODEL, CLONES)
 
 
 def audio_files(folder: Path) -> Iterator[Path]:
     """Every audio file below `folder`, without the hidden clutter that systems leave."""
+    return files_below(folder, is_audio)
+
+
+def files_below(folder: Path, wanted: Callable[[str], bool]) -> Iterator[Path]:
+    """The files with a wanted name below `folder`, in natural order, outside hidden folders."""
     for parent, folders, files in os.walk(folder, followlinks=True):
         here = Path(parent)
         if here.is_symlink() and here != folder and _loops(here):
             folders.clear()
             continue
         folders[:] = sorted((f for f in folders if not is_clutter(f)), key=natural_order)
-        paths = [Path(parent, name) for name in files if is_audio(name)]
+        paths = [Path(parent, name) for name in files if wanted(name)]
         yield from sorted(paths, key=lambda path: natural_order(path.stem))
 
 
@@ -93,31 +104,42 @@ class StudyFolder:
         return study
 
     def sentences(self) -> Sentences:
+        """The text of each sentence, by id."""
         path = self._top("sentences.csv")
         return sentences.read(path) if path.exists() else {}
 
     def set_sentences(self, texts: Sentences) -> None:
-        self.check_writable()
-        path = self._top("sentences.csv")
+        """Replace the list of sentences. The old list goes to the trash."""
         checked = sentences.collect(("sentences", *row) for row in texts.items())
-        if path.exists():  # It may hold columns of the user's own, which are not written back.
-            self._trash_folder().joinpath(path.name).write_bytes(path.read_bytes())
-        sentences.write(path, checked)
+        with self.locked():
+            for sentence in checked.keys() - self.sentences().keys():
+                check_new_part(sentence, "sentence id")
+            path = self._top("sentences.csv")
+            if path.exists():
+                self._trash_folder().joinpath(path.name).write_bytes(path.read_bytes())
+            sentences.write(path, checked)
+
+    def add_sentences(self, texts: Iterable[str]) -> Sentences:
+        """The sentences with these texts, by id. Those that are new are added."""
+        with self.locked():
+            existing = self.sentences()
+            found = sentences.with_ids(texts, existing, self.used_ids())
+            if new := {id_: text for id_, text in found.items() if id_ not in existing}:
+                self.set_sentences(existing | new)
+        return found
 
     def add_sentence(self, text: str) -> str:
         """The id of the sentence with this text, which is added if it is new."""
-        existing = self.sentences()
-        found = sentences.with_ids([text], existing, self.used_ids())
-        if not found:
+        if not (found := self.add_sentences([text])):
             raise VoicecheckError("the sentence has no text")
-        if not found.keys() <= existing.keys():
-            self.set_sentences(existing | found)
         return next(iter(found))
 
     def used_ids(self) -> set[str]:
+        """The ids that the study's files are named by, whether or not they have a sentence."""
         return {entry.path.name.partition(".")[0] for entry in self.contents().entries}
 
     def contents(self) -> Contents:
+        """List the sentences and every audio file."""
         self._check_present()
         texts = self.sentences()
         ids = SentenceIds(texts)
@@ -141,6 +163,19 @@ class StudyFolder:
     def folder(self, part: str, group: str = "") -> Path:
         return self._top(part) / group
 
+    def group_name(self, part: str, name: str) -> str:
+        """A candidate's or person's name as the study already spells it, or else checked as new.
+
+        f5 is F5, as it would be on Windows and macOS.
+        """
+        steps: list[str] = []
+        for step in name.split("/"):
+            parent = self.folder(part, "/".join(steps))
+            there = [p.name for p in parent.glob("*") if p.is_dir() and not is_clutter(p.name)]
+            same = sorted(known for known in there if fold(known.strip()) == fold(step.strip()))
+            steps.append(step if step in same else same[0] if same else check_candidate(step))
+        return "/".join(steps)
+
     def _top(self, name: str) -> Path:
         """Takes/ and Sentences.csv count too, as they would on Windows and macOS."""
         exact = self.root / name
@@ -163,8 +198,45 @@ class StudyFolder:
         if is_audio(path.name) or path.resolve() in own:
             raise VoicecheckError(f"{path} is part of a study; choose another name")
 
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other threads and processes from naming or moving files. It may be nested."""
+        self.check_writable()
+        with FileLock(self.root / ".lock", is_singleton=True):
+            yield
+
+    @contextmanager
+    def drafts(self) -> Iterator[Path]:
+        """Yield a folder on the study's own disk, to finish files in before they are claimed."""
+        self.check_writable()
+        (self.root / _TRASH).mkdir(exist_ok=True)  # What a crash leaves there is plainly waste.
+        with TemporaryDirectory(prefix="unfinished-", dir=self.root / _TRASH) as folder:
+            yield Path(folder)
+
+    def claim(self, moves: Iterable[tuple[Path, Path]]) -> list[Path]:
+        """Move each file to the path wanted for it, and return where each went.
+
+        Nothing is overwritten: where audio already has that stem, it gets STEM.2, STEM.3 and so on.
+        """
+        taken: dict[Path, set[str]] = {}
+        claimed = []
+        with self.locked():
+            for file, wanted in moves:
+                folder = wanted.parent
+                if folder not in taken:
+                    folder.mkdir(parents=True, exist_ok=True)
+                    taken[folder] = _stems_in(folder)
+                if file.parent == folder:
+                    taken[folder].discard(fold(file.stem))
+                free = _free_paths(wanted, taken[folder])
+                path = next(p for p in free if p == file or not os.path.lexists(p))
+                shutil.move(file, path)
+                taken[folder].add(fold(path.stem))
+                claimed.append(path)
+        return claimed
+
     def _trash_folder(self) -> Path:
-        folder = self.root / ".trash" / datetime.now().strftime("%Y%m%d-%H%M%S-%f")
+        folder = self.root / _TRASH / datetime.now().strftime("%Y%m%d-%H%M%S-%f")
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
@@ -177,12 +249,20 @@ class StudyFolder:
 
 
 def free_path(folder: Path, stem: str, suffix: str) -> Path:
-    """STEM, or else STEM.2, STEM.3 and so on: the first that no audio file has."""
-    taken = {fold(p.stem) for p in folder.iterdir() if is_audio(p.name)} if folder.is_dir() else ()
-    stems = (stem if number == 1 else f"{stem}.{number}" for number in count(1))
-    return folder / (next(name for name in stems if fold(name) not in taken) + suffix)
+    """The first name that no audio file has yet. Inside a study, use `StudyFolder.claim`."""
+    return next(_free_paths(folder / (stem + suffix), _stems_in(folder)))
+
+
+def _stems_in(folder: Path) -> set[str]:
+    return {fold(path.stem) for path in folder.glob("*") if is_audio(path.name)}
+
+
+def _free_paths(wanted: Path, taken: set[str]) -> Iterator[Path]:
+    stems = (wanted.stem + (f".{number}" if number > 1 else "") for number in count(1))
+    return (wanted.with_stem(stem) for stem in stems if fold(stem) not in taken)
 
 
 def transcript_of(audio: Path) -> str:
+    """What a reference says, or nothing if no text file lies beside it."""
     path = audio.with_suffix(".txt")
     return " ".join(read_text(path).split()) if path.exists() else ""

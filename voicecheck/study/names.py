@@ -7,9 +7,9 @@ from pathlib import PureWindowsPath
 
 from voicecheck.support.errors import VoicecheckError
 
-# What any of Windows, macOS and Linux refuses, since studies travel between them.
 _FORBIDDEN = re.compile(r"[/\\\x00-\x1f]")
 _FORBIDDEN_ON_WINDOWS = re.compile(r'[<>:"|?*]')
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[1-9¹²³]|conin\$|conout\$) *(\.|$)", re.I)
 _LONGEST_BYTES = 180
 
 
@@ -32,15 +32,27 @@ def check_part(name: str, what: str) -> str:
     return name
 
 
+def check_new_part(name: str, what: str) -> str:
+    """A name that Windows takes too, since studies travel. Names already in use need not be."""
+    check_part(name, what)
+    if _FORBIDDEN_ON_WINDOWS.search(name) or name.endswith(".") or _WINDOWS_DEVICE.match(name):
+        raise VoicecheckError(
+            f"the {what} “{name}” cannot name a file on Windows: it must not hold any of "
+            '< > : " | ? *, end with a dot, or be a device such as nul or con'
+        )
+    return name
+
+
 def check_candidate(name: str) -> str:
     """A candidate's name is its folder under clones/, and may have parts: f5/nfe32."""
-    return "/".join(check_part(part.strip(), "candidate name") for part in name.split("/"))
+    return "/".join(check_new_part(part.strip(), "candidate name") for part in name.split("/"))
 
 
 def safe_part(text: str) -> str:
     """Any text as a usable name."""
-    plain = _FORBIDDEN_ON_WINDOWS.sub("_", _FORBIDDEN.sub("_", text)).strip(". ")
-    return plain.encode(errors="replace")[:120].decode(errors="ignore") or "_"
+    short = text.strip(". ").encode(errors="replace")[:120].decode(errors="ignore").rstrip(". ")
+    plain = _FORBIDDEN_ON_WINDOWS.sub("_", _FORBIDDEN.sub("_", short))
+    return f"_{plain}" if not plain or _WINDOWS_DEVICE.match(plain) else plain
 
 
 def natural_order(name: str) -> list[str | int]:
@@ -70,14 +82,16 @@ class SentenceIds:
 
         A bare number is not taken for an id here: in zero_shot_1.wav it is only a counter.
         """
-        name = fold(stem)
+        name = unicodedata.normalize("NFC", stem)
         words = list(re.finditer(r"[^\W_]+", name))
         spans = [(a.start(), b.end()) for i, a in enumerate(words) for b in words[i:]]
-        hits = [(a, b) for a, b in spans if name[a:b] in self._ids and not name[a:b].isdigit()]
+        hits = [
+            (a, b) for a, b in spans if fold(name[a:b]) in self._ids and not name[a:b].isdigit()
+        ]
         if not hits:
             return None
         start, end = max(hits, key=lambda span: span[1] - span[0])
         if any(a < start or b > end for a, b in hits):
             return None
-        rest = "_".join(filter(None, (part.strip(" _-.") for part in (name[:start], name[end:]))))
-        return self._ids[name[start:end]], rest
+        rest = "_".join(filter(None, (name[: max(start - 1, 0)], name[end + 1 :])))
+        return self._ids[fold(name[start:end])], rest

@@ -1,16 +1,16 @@
 """A recording's way into the study: onto disk as it is spoken, then into its place."""
 
 import struct
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock, Timeout
 
 from voicecheck.audio.clip import Clip, Floats
-from voicecheck.study.edits import Change
-from voicecheck.study.folder import StudyFolder, free_path
+from voicecheck.study.edits import Change, add_audio
+from voicecheck.study.folder import StudyFolder
 from voicecheck.support.errors import VoicecheckError
-from voicecheck.support.files import write_bytes
 
 _UNFINISHED = ".recording"
 # A float WAV whose sizes say "unknown", so it plays as it stands whenever writing stops.
@@ -54,7 +54,7 @@ class Recording:
 
 
 def recover(study: StudyFolder) -> list[Path]:
-    """Bring in the recordings that a crash interrupted. They never replace a finished one."""
+    """Store the recordings that a crash interrupted. They never replace a finished one."""
     found: list[Path] = []
     for path in sorted((study.root / _UNFINISHED).rglob("*.wav")):
         try:
@@ -82,12 +82,9 @@ def _recover(study: StudyFolder, path: Path) -> tuple[Path, ...]:
 
 
 def _store(study: StudyFolder, target: str, clip: Clip, replaces: list[Path]) -> Change:
-    study.check_writable()
     part, _, rest = target.partition("/")
-    place = study.folder(part, rest)
-    path = free_path(place.parent, place.name, ".flac")
-    write_bytes(path, clip.encoded("flac"))
-    moved = tuple((old, study.trash(old)) for old in replaces if old.exists())
-    if moved:
-        path = path.rename(free_path(place.parent, place.name, ".flac"))
-    return Change(f"Recorded {path.name}{' again' if moved else ''}", (path,), moved)
+    person, _, name = rest.rpartition("/")
+    folder = study.folder(part, person and study.group_name(part, person))
+    change = add_audio(study, clip.encoded("flac"), folder / f"{name}.flac", replaces)
+    again = " again" if change.moved else ""
+    return replace(change, description=f"Recorded {change.added[0].name}{again}")

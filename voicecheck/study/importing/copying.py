@@ -1,21 +1,22 @@
-"""Copying audio into a study and pairing it with sentences: by id, else by what is said.
+"""Copying audio into a study.
 
-Every file is copied, paired or not, so that a cloner's failures still count against it.
+Every file is copied, paired or not, so that a cloner's failures still count against it. All the
+copies are finished before any is given its name, so a full disk or a cancel changes no clip.
 """
 
-import re
 import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import replace as changed
+from functools import cache
 from pathlib import Path
 
-from voicecheck.audio.decode import check_size
-from voicecheck.measure.meter import Meter, text_problem
-from voicecheck.study import sentences
-from voicecheck.study.edits import Doubt, Imported, trash_with_transcript
+from voicecheck.audio.decode import check_size, decode
+from voicecheck.core.details import Details, Method
+from voicecheck.measure.meter import Meter
+from voicecheck.study import edits
+from voicecheck.study.edits import Doubt, Imported
 from voicecheck.study.folder import (
     CLONES,
     MODEL,
@@ -25,27 +26,19 @@ from voicecheck.study.folder import (
     UNMATCHED,
     Entry,
     StudyFolder,
-    free_path,
 )
+from voicecheck.study.importing.grouping import group
+from voicecheck.study.importing.pairing import Incoming, pair_by_name, pair_by_sound
 from voicecheck.study.importing.sources import Found, find_audio
-from voicecheck.study.names import SentenceIds, check_candidate, fold, safe_part
-from voicecheck.study.sentences import Sentences
+from voicecheck.study.names import SentenceIds, safe_part
 from voicecheck.support import limits
 from voicecheck.support.errors import BadAudio, VoicecheckError, explain
 from voicecheck.support.files import digest, replacing
 from voicecheck.support.work import Control, in_parallel
 
-_SEED = re.compile(r"[\W_]*(?:seed|take|try|copy)[\W_]*\d*[\W_]*$|^[\W_\d]*$")
 _PAIRED_PARTS = (CLONES, TAKES, MODEL)
-
-
-@dataclass
-class _Item:
-    found: Found
-    group: str
-    sentence: str | None = None
-    doubt: tuple[str, str | None] | None = None  # The reason, and the nearest sentence.
-    unmatched: bool = False
+_NAMED_PARTS = (CLONES, OTHERS)
+_Slot = tuple[str, str | None]  # A group and a sentence: what a new file replaces the old ones of.
 
 
 def import_audio(
@@ -57,27 +50,36 @@ def import_audio(
     part: str = CLONES,
     name: str = "",
     replace: bool = False,
+    method: Method | None = None,
 ) -> Imported:
+    """Copy the audio in `sources` into one part of the study, paired and grouped."""
     study.check_writable()
-    name = check_candidate(name) if part in (CLONES, OTHERS) else ""
+    if part not in (*_PAIRED_PARTS, OTHERS, REFERENCE):
+        raise VoicecheckError(f"a study has no part called “{part}”")
+    if method and part != CLONES:
+        raise VoicecheckError("only clones have a method")
+    name = study.group_name(part, name) if part in _NAMED_PARTS else ""
     outcome = Imported()
-    with tempfile.TemporaryDirectory(prefix="voicecheck-") as scratch:
-        found = list(_readable(find_audio(sources, Path(scratch), control), outcome))
-        existing = study.contents().entries
-        if len(existing) + len(found) > limits.CLIPS_IN_STUDY:
-            raise VoicecheckError(f"a study takes at most {limits.CLIPS_IN_STUDY:,} clips")
-        paired = part in _PAIRED_PARTS
-        items = _by_name(study, found, part, name) if paired else [_Item(f, name) for f in found]
-        items, older = _sort_out(items, [e for e in existing if e.part == part], outcome)
-        if paired:
-            texts = {id_: t for id_, t in study.sentences().items() if not text_problem(t)}
-            listen = partial(_by_content, meter, texts, part)
-            list(in_parallel(listen, [i for i in items if not i.sentence], control, "Listening"))
-        _copy(study, items, older, part, replace, control, outcome)
+    with tempfile.TemporaryDirectory(prefix="voicecheck-") as scratch, study.drafts() as drafts:
+        found, outcome.refused = find_audio(sources, Path(scratch), control)
+        files = _paired(study, list(_openable(found, outcome)), part, name, meter, control)
+        if part == CLONES:
+            _group(study, files, name)
+        new, older = _sort_out(study, files, part)
+        if replace:
+            unfit = _unfit_to_replace(new, older, control, outcome)
+            files, new = ([file for file in some if file not in unfit] for some in (files, new))
+        copies = _copy(new, drafts, part, control)
+        with study.locked():
+            _add(study, files, copies, part, replace, outcome)
+    if method:
+        known = study.database.details()
+        for group_ in {file.group for file in files}:
+            study.database.set_details(group_, changed(known.get(group_, Details()), method=method))
     return outcome
 
 
-def _readable(found: list[Found], outcome: Imported) -> Iterator[Found]:
+def _openable(found: list[Found], outcome: Imported) -> Iterator[Found]:
     for one in found:
         try:
             check_size(one.path.stat().st_size)
@@ -88,134 +90,142 @@ def _readable(found: list[Found], outcome: Imported) -> Iterator[Found]:
             yield one
 
 
-def _by_name(study: StudyFolder, found: list[Found], part: str, name: str) -> list[_Item]:
-    by_text = _listed_sentences(study, found)
-    ids = SentenceIds(study.sentences())
-    parsed = [_parse(one, ids, by_text) for one in found]
-    # s01_nfe16.wav beside s01_nfe32.wav are two settings, not two seeds of one.
-    sentences_with: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(dict)
-    for folders, sentence, rest in parsed:
-        if sentence:
-            sentences_with[folders].setdefault(rest, set()).add(sentence)
-    # Where no ending recurs, the endings are only time stamps or the like.
-    split = {
-        folders
-        for folders, by_rest in sentences_with.items()
-        if len(by_rest) > 1 and any(rest and len(covered) > 1 for rest, covered in by_rest.items())
-    }
-    items = []
-    for one, (folders, sentence, rest) in zip(found, parsed, strict=True):
-        own = [rest] if rest and folders in split else []
-        group = "/".join([name, *map(safe_part, [*folders, *own])]) if part == CLONES else ""
-        items.append(_Item(one, group, sentence))
-    return items
+def _paired(
+    study: StudyFolder, found: list[Found], part: str, name: str, meter: Meter, control: Control
+) -> list[Incoming]:
+    existing = study.contents().entries
+    if len(existing) + len(found) > limits.CLIPS_IN_STUDY:
+        raise VoicecheckError(f"a study takes at most {limits.CLIPS_IN_STUDY:,} clips")
+    if part not in _PAIRED_PARTS:
+        return [Incoming(one, None, name) for one in found]
+    files = pair_by_name(study, found)
+    if not all(file.sentence for file in files):
+        folder = study.folder(part, name)
+        here = (e for e in existing if e.path.is_relative_to(folder) and e.path.exists())
+        known = {digest(entry.path): entry.sentence for entry in here if entry.sentence}
+        pair_by_sound(study, files, known, part, meter, control)
+    return files
 
 
-def _parse(
-    one: Found, ids: SentenceIds, by_text: dict[str, str]
-) -> tuple[tuple[str, ...], str | None, str]:
-    """The file's folders, its sentence, and what else its name says."""
-    if one.text:
-        return one.folders, by_text[fold(one.text)], ""
-    if one.folders and not one.folders[-1].isdigit() and (sentence := ids.exact(one.folders[-1])):
-        return one.folders[:-1], sentence, _SEED.sub("", fold(one.stem))
-    if sentence := ids.exact(one.stem):
-        return one.folders, sentence, ""
-    if hit := ids.within(one.stem):
-        return one.folders, hit[0], _SEED.sub("", hit[1])
-    return one.folders, None, ""
+def _group(study: StudyFolder, files: list[Incoming], name: str) -> None:
+    @cache
+    def candidate(steps: tuple[str, ...]) -> str:
+        return study.group_name(CLONES, "/".join([name, *steps]))
 
-
-def _listed_sentences(study: StudyFolder, found: list[Found]) -> dict[str, str]:
-    """Ids by text for what a meta.lst lists, after adding the texts that are new to the study."""
-    if not (texts := [one.text for one in found if one.text]):
-        return {}
-    existing = study.sentences()
-    listed = sentences.with_ids(texts, existing, study.used_ids())
-    if not listed.keys() <= existing.keys():
-        study.set_sentences(existing | {k: v for k, v in listed.items() if k not in existing})
-    return {fold(text): sentence for sentence, text in listed.items()}
+    existing = {entry.group for entry in study.contents().of(CLONES)}
+    clips = [(file.found, file.sentence) for file in files]
+    labels = group(clips, study.sentences(), lambda steps: candidate(steps) in existing)
+    for file, steps in zip(files, labels, strict=True):
+        file.group = candidate(steps)
 
 
 def _sort_out(
-    items: list[_Item], existing: Sequence[Entry], outcome: Imported
-) -> tuple[list[_Item], list[Entry]]:
-    """The items that are new to the study, and the study's files that are not among the items."""
-    groups = {fold(item.group) for item in items}
+    study: StudyFolder, files: list[Incoming], part: str
+) -> tuple[list[Incoming], dict[_Slot, list[Path]]]:
+    """The files that are new to the study, and the study's own that they could replace."""
+    folders = {study.folder(part, group_): group_ for group_ in {file.group for file in files}}
     there: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-    for entry in existing:
-        group = fold(entry.group) if entry.part in (CLONES, OTHERS) else ""
-        if group in groups and entry.path.exists():
-            there[group, digest(entry.path)].append(entry)
+    for entry in study.contents().of(part):
+        group_ = folders.get(entry.path.parent) if part in _NAMED_PARTS else ""
+        if group_ is not None and entry.path.exists():
+            there[group_, digest(entry.path)].append(entry)
     new, matched, coming = [], set(), set()
-    for item in items:
-        key = fold(item.group), digest(item.found.path)
+    for file in files:
+        key = file.group, digest(file.found.path)
         # One silent file under two ids is two failures, so the sentence is part of what is known.
-        same = [e for e in there.get(key, ()) if item.sentence in (None, e.sentence)]
+        same = [entry for entry in there.get(key, ()) if file.sentence in (None, entry.sentence)]
         matched.update(same)
-        if same or (item.sentence and (key, item.sentence) in coming):
-            outcome.already_there += 1
-        else:
-            new.append(item)
-            coming.add((key, item.sentence))
-    return new, [entry for entries in there.values() for entry in entries if entry not in matched]
+        if not same and not (file.sentence and (key, file.sentence) in coming):
+            new.append(file)
+            coming.add((key, file.sentence))
+    older: dict[_Slot, list[Path]] = defaultdict(list)
+    for (group_, _), entries in there.items():
+        for entry in entries:
+            if entry in matched or entry.path.parent not in folders:
+                continue
+            if part == REFERENCE:  # A new reference stands in for all the old.
+                older[group_, None].append(entry.path)
+            elif entry.sentence:
+                older[group_, entry.sentence].append(entry.path)
+    return new, dict(older)
 
 
-def _by_content(meter: Meter, texts: Sentences, part: str, item: _Item) -> None:
-    try:
-        found = meter.identify(item.found.path, texts, take=part == TAKES)
-    except (VoicecheckError, OSError) as error:
-        cause = explain(error)
-        item.doubt = (cause if isinstance(error, BadAudio) else f"not listened to: {cause}"), None
-        return
-    if not (found.sure and found.nearest):
-        item.doubt = f"it seems to say “{found.heard}”", found.nearest
-        item.unmatched = bool(texts)
-        return
-    item.sentence = found.nearest
+def _unfit_to_replace(
+    new: list[Incoming], older: dict[_Slot, list[Path]], control: Control, outcome: Imported
+) -> set[Incoming]:
+    """The unreadable files that would leave no readable one in place of the old."""
+
+    def problem(file: Incoming) -> str | None:
+        try:
+            decode(file.found.path)
+        except BadAudio as error:
+            return str(error)
+        return None
+
+    replacing_ = [file for file in new if file.slot in older]
+    found = in_parallel(problem, replacing_, control, "Checking")
+    problems = dict(zip(replacing_, found, strict=True))
+    readable = {file.slot for file in replacing_ if not problems[file]}
+    unfit = [file for file in replacing_ if file.slot not in readable]
+    outcome.refused += [
+        f"Left out {file.found.label}, and kept the older one: {problems[file]}." for file in unfit
+    ]
+    return set(unfit)
 
 
-def _copy(
-    study: StudyFolder,
-    items: list[_Item],
-    existing: list[Entry],
-    part: str,
-    replace: bool,
-    control: Control,
-    outcome: Imported,
-) -> None:
-    ids = SentenceIds(study.sentences())
-    older = defaultdict(list)
-    for entry in existing:
-        if entry.sentence or part == REFERENCE:  # A new reference stands in for all the old.
-            older[entry.path.parent, entry.sentence if part != REFERENCE else None].append(
-                entry.path
-            )
-    for done, item in enumerate(items):
-        control.step("Copying", done, len(items))
-        folder = study.folder(part, item.group)
-        if replace:
-            for path in older.pop((folder, item.sentence), ()):
-                outcome.trashed += trash_with_transcript(study, path)
-        elif item.sentence and (folder, item.sentence) in older:
-            outcome.beside_older += 1
-        stem = item.sentence or safe_part(item.found.stem)
-        if item.unmatched:
-            stem = UNMATCHED + stem
-        elif not item.sentence and part in _PAIRED_PARTS and ids.exact(stem):
-            stem = "unpaired_" + stem
-        target = free_path(folder, stem, Path(item.found.name).suffix.lower())
-        copies = {target: item.found.path}
-        if part == REFERENCE and (transcript := item.found.path.with_suffix(".txt")).exists():
-            if (orphan := target.with_suffix(".txt")).exists():
-                outcome.trashed.append((orphan, study.trash(orphan)))
-            copies = {orphan: transcript, **copies}
-        for copy, source in copies.items():
+def _copy(files: list[Incoming], drafts: Path, part: str, control: Control) -> dict[Incoming, Path]:
+    copies = {}
+    for done, file in enumerate(files):
+        control.step("Copying", done, len(files))
+        copies[file] = drafts / f"{done}{file.found.suffix}"
+        wanted = {copies[file]: file.found.path}
+        if part == REFERENCE and (transcript := file.found.path.with_suffix(".txt")).exists():
+            wanted[copies[file].with_suffix(".txt")] = transcript
+        for copy, source in wanted.items():
             with replacing(copy) as draft:
                 shutil.copyfile(source, draft)
-        file = target.relative_to(study.root).as_posix()
-        outcome.added.append(file)
+    return copies
+
+
+def _add(
+    study: StudyFolder,
+    files: list[Incoming],
+    copies: dict[Incoming, Path],
+    part: str,
+    replace: bool,
+    outcome: Imported,
+) -> None:
+    """Move the copies in. Another import may have landed meanwhile, so it looks again."""
+    new, older = _sort_out(study, files, part)
+    new = [file for file in new if file in copies]
+    outcome.already_there = len(files) - len(new)
+    if not replace:
+        outcome.beside_older = sum(bool(file.sentence) and file.slot in older for file in new)
+    slots = dict.fromkeys(file.slot for file in new if replace)
+    ids = SentenceIds(study.sentences())
+    moves = [(copies[f], study.folder(part, f.group) / _file_name(f, part, ids)) for f in new]
+    paths, outcome.trashed = edits.add(study, moves, [p for s in slots for p in older.get(s, ())])
+    for file, path in zip(new, paths, strict=True):
+        if part == REFERENCE:
+            _add_transcript(study, copies[file].with_suffix(".txt"), path, outcome)
+        outcome.added.append(place := path.relative_to(study.root).as_posix())
         if part == CLONES:
-            outcome.groups.add(item.group)
-        if item.doubt:
-            outcome.doubts.append(Doubt(file, *item.doubt))
+            outcome.groups.setdefault(file.group, []).append(file.found.label)
+        if file.doubt:
+            outcome.doubts.append(Doubt(place, *file.doubt))
+
+
+def _file_name(file: Incoming, part: str, ids: SentenceIds) -> str:
+    stem = file.sentence or safe_part(file.found.stem)
+    if file.unmatched:
+        stem = UNMATCHED + stem
+    elif not file.sentence and part in _PAIRED_PARTS and ids.exact(stem):
+        stem = "unpaired_" + stem
+    return stem + file.found.suffix
+
+
+def _add_transcript(study: StudyFolder, copy: Path, audio: Path, outcome: Imported) -> None:
+    if copy.exists():
+        if (target := audio.with_suffix(".txt")).exists():
+            outcome.trashed.append((target, study.trash(target)))
+        shutil.move(copy, target)

@@ -7,9 +7,10 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from itertools import count
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from voicecheck.study.folder import audio_files, is_audio, is_clutter
+from voicecheck.study.folder import files_below, is_audio, is_clutter
 from voicecheck.study.names import fold, natural_order
 from voicecheck.support import limits
 from voicecheck.support.errors import VoicecheckError
@@ -19,6 +20,8 @@ from voicecheck.support.work import Control
 
 @dataclass(frozen=True)
 class Found:
+    """An audio file in one of the sources."""
+
     path: Path
     folders: tuple[str, ...]  # Between the source and the file.
     name: str
@@ -29,15 +32,29 @@ class Found:
         return PurePosixPath(self.name).stem
 
     @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @property
     def label(self) -> str:
         return "/".join([*self.folders, self.name])
 
 
-def find_audio(sources: Sequence[Path], scratch: Path, control: Control) -> list[Found]:
-    """Zips are unpacked into `scratch`. Several folders or zips each keep their own name."""
+_NOT_READ = {
+    ".zip": "it is a zip inside another source; unpack it, or import it by itself",
+    **dict.fromkeys((".pcm", ".raw"), "raw PCM does not state its rate; save it as WAV"),
+}
+
+
+def find_audio(
+    sources: Sequence[Path], scratch: Path, control: Control
+) -> tuple[list[Found], list[str]]:
+    """The audio files, and a line on each file that may hold audio but is left out.
+
+    Zips are unpacked into `scratch`.
+    """
     found: list[Found] = []
-    for source in sources:
-        top = (source.stem if source.is_file() else source.name,) if len(sources) > 1 else ()
+    for source, top in _tops(sources).items():
         if source.is_dir():
             found += _under(top, _from_folder(source))
         elif not source.exists():
@@ -45,12 +62,49 @@ def find_audio(sources: Sequence[Path], scratch: Path, control: Control) -> list
         elif source.suffix.lower() == ".zip":
             found += _under(top, _from_zip(source, Path(tempfile.mkdtemp(dir=scratch)), control))
         elif source.suffix.lower() == ".lst":
-            found += _from_list(source)
-        elif is_audio(source.name):
-            found.append(Found(source, (), source.name))
-    if not found:
-        raise VoicecheckError(f"there is no audio file in {', '.join(map(str, sources))}")
-    return found
+            found += _under(top, _from_list(source))
+        elif _may_hold_audio(source.name):
+            found.append(Found(source, top, source.name))
+    left_out = [
+        f"Left out {f.label}: {_NOT_READ[f.suffix]}." for f in found if not is_audio(f.name)
+    ]
+    if len(left_out) == len(found):
+        nothing = f"there is no audio file in {', '.join(map(str, sources))}"
+        raise VoicecheckError(". ".join([nothing, *left_out[:1]]))
+    return [one for one in found if is_audio(one.name)], left_out
+
+
+def _may_hold_audio(name: str) -> bool:
+    not_read = not is_clutter(name) and PurePosixPath(name).suffix.lower() in _NOT_READ
+    return not_read or is_audio(name)
+
+
+def _tops(sources: Sequence[Path]) -> dict[Path, tuple[str, ...]]:
+    """For each source, the part of its path that tells it from the others.
+
+    That is f5 and xtts for f5/out and xtts/out. Single files go by the folder they are in.
+    """
+    paths = [Path(os.path.abspath(source)) for source in sources]  # noqa: PTH100 - links keep their names.
+    loose = {path for path in paths if is_audio(path.name) and not path.is_dir()}
+    places = {path: path.parent if path in loose else path for path in paths}
+    if len(set(places.values())) == 1:
+        return dict.fromkeys(paths, ())
+    if len({path.parent for path in loose}) == 1:
+        places = {path: place for path, place in places.items() if path not in loose}
+    distinct = set(places.values())
+    steps = {p: (p if p.is_dir() else p.with_suffix("")).parts for p in distinct}
+    if len(set(steps.values())) < len(steps):  # out.zip beside out/.
+        steps = {place: place.parts for place in distinct}
+
+    def endings(length: int) -> int:
+        return len({parts[-length:] for parts in steps.values()})
+
+    length = next(n for n in count(1) if endings(n) == len(steps))
+    shared = next((n - 1 for n in range(1, length + 1) if endings(n) > 1), 0)
+    return {
+        path: steps[places[path]][-length : -shared or None] if path in places else ()
+        for path in paths
+    }
 
 
 def _under(top: tuple[str, ...], found: list[Found]) -> list[Found]:
@@ -65,7 +119,7 @@ def _check_count(files: int, source: Path) -> None:
 
 
 def _walk(folder: Path) -> Iterator[Found]:
-    for number, path in enumerate(audio_files(folder), start=1):
+    for number, path in enumerate(files_below(folder, _may_hold_audio), start=1):
         _check_count(number, folder)
         yield Found(path, path.relative_to(folder).parts[:-1], path.name)
 
@@ -93,30 +147,39 @@ def read_meta(path: Path) -> tuple[dict[str, str], set[Path]]:
         fields = [field.strip() for field in line.split("|")]
         if not any(fields) or line.startswith("#") or fields[0].lower() == "utt":
             continue
-        if len(fields) not in (4, 5) or not (fields[0] and fields[3]):
+        said = 1 if len(fields) < 4 else 3
+        if not (2 <= len(fields) <= 5 and fields[0] and fields[said]):
             raise VoicecheckError(
-                f"{path}, line {number}: expected utt|prompt_text|prompt_wav|text"
+                f"{path}, line {number}: expected utt|text, utt|text|prompt_wav or "
+                "utt|prompt_text|prompt_wav|text"
+            )
+        if len(fields) == 3 and fields[2] and not is_audio(PureWindowsPath(fields[2]).name):
+            raise VoicecheckError(
+                f"{path}, line {number}: a row of three is utt|text|prompt_wav, and "
+                f"“{fields[2]}” is not an audio file"
             )
         name = fold(PurePosixPath(fields[0]).stem if is_audio(fields[0]) else fields[0])
-        text = " ".join(fields[3].split())
+        text = " ".join(fields[said].split())
         if texts.setdefault(name, text) != text:
             raise VoicecheckError(f"{path}, line {number}: “{fields[0]}” already has another text")
-        for file in filter(None, [fields[2], *fields[4:]]):
+        for file in filter(None, [*fields[2:3], *fields[4:]]):
             prompts.add((path.parent / file.replace("\\", "/")).resolve())
     return texts, prompts
 
 
 def _from_zip(path: Path, scratch: Path, control: Control) -> list[Found]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        # macOS writes UTF-8 names without the flag that says so.
+        with zipfile.ZipFile(path, metadata_encoding="utf-8") as archive:
             members = {member: _steps(member) for member in archive.infolist()}
+            transcripts = {_transcript(s) for s in members.values() if s and is_audio(s[-1])}
             wanted = {
                 member: steps
                 for member, steps in members.items()
                 if steps and not any(map(is_clutter, steps)) and not member.is_dir()
-                if is_audio(steps[-1]) or steps[-1] == "meta.lst"
+                if _may_hold_audio(steps[-1]) or steps[-1] == "meta.lst" or steps in transcripts
             }
-            _check_count(len(wanted), path)
+            _check_count(sum(is_audio(steps[-1]) for steps in wanted.values()), path)
             if sum(member.file_size for member in wanted) > limits.UNPACKED_ZIP_BYTES:
                 most = limits.UNPACKED_ZIP_BYTES >> 30
                 raise VoicecheckError(f"{path} unpacks to more than the limit of {most} GB")
@@ -124,13 +187,25 @@ def _from_zip(path: Path, scratch: Path, control: Control) -> list[Found]:
                 control.step("Unpacking", done, len(wanted))
                 target = scratch.joinpath(*wanted[member])
                 target.parent.mkdir(parents=True, exist_ok=True)
-                with archive.open(member) as packed, target.open("wb") as unpacked:
+                with archive.open(member) as packed, target.open("xb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
+    except UnicodeDecodeError as error:
+        raise VoicecheckError(
+            f"the names in {path} are not UTF-8; unpack it with your system's own tool, and "
+            "import the folder"
+        ) from error
+    except FileExistsError as error:
+        twice = Path(error.filename).relative_to(scratch)
+        raise VoicecheckError(f"{path} holds two files called {twice}") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise VoicecheckError(f"{path} cannot be unpacked: {error}") from error
     # Zipping a folder wraps its files in that folder's name, which is not a setting.
     children = list(scratch.iterdir())
     return _from_folder(children[0] if len(children) == 1 and children[0].is_dir() else scratch)
+
+
+def _transcript(audio: tuple[str, ...]) -> tuple[str, ...]:
+    return (*audio[:-1], PurePosixPath(audio[-1]).stem + ".txt")
 
 
 def _steps(member: zipfile.ZipInfo) -> tuple[str, ...]:
