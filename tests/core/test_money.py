@@ -106,8 +106,8 @@ def test_zero_shot_leads_a_better_trained_candidate_unless_that_is_cheaper():
 def test_where_only_training_reached_it_the_headline_says_by_how_much():
     # The differences are 0.5, 0.4 and 0.45: a margin of 4.303 * 0.05 / sqrt(3) = 0.124.
     assert noted(t=(GOOD, trained("10,000 yen")), z=(STRANGER, zero_shot())).headline == (
-        "Only training reached ready: t, at 10,000 yen, is ready. "
-        "Against z, voice +45 points over 3 sentences (95% interval +33 to +57)."
+        "Only training reached it: t is ready, at 10,000 yen. "
+        "Against z: voice +45 points over 3 sentences (95% interval +33 to +57)."
     )
 
 
@@ -115,7 +115,12 @@ def test_training_is_not_credited_while_a_zero_shot_candidate_may_yet_do():
     close = noted(t=(GOOD, trained()), z=([(0.6, 0.9), (0.8, 0.9), (0.9, 0.9)], zero_shot()))
     assert "too close to call: settle that before you pay" in close.headline
     alone = noted(t=(GOOD, trained()), z=([(None, None)], zero_shot()))
-    assert "measure a zero-shot candidate" in alone.headline
+    assert "Measure a zero-shot candidate" in alone.headline
+
+
+def test_of_two_that_only_look_ready_the_zero_shot_one_leads():
+    result = noted(t=(BETTER[:1], trained("$1")), z=(GOOD[:1], zero_shot("$2")))
+    assert result.headline == "z looks ready, but the verdict is provisional."
 
 
 def test_a_trained_candidate_that_fails_is_not_told_to_price_training():

@@ -94,8 +94,9 @@ def print_table(
     _console().print(table)
 
 
-def print_result(result: Result, records: Records) -> None:
+def print_result(result: Result, records: Records | None = None) -> None:
     """Print the decision if there is one, the headline, the table and all the remarks."""
+    records = records or Records()
     if records.decision:
         say(records.decision.title, "bold")
         say("\n".join(records.decision.lines()) + "\n")

@@ -1,7 +1,7 @@
-"""The answer in one sentence: which candidate to take, and whether training is worth its price."""
+"""The headline: which candidate to take, and whether training is worth its price."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from voicecheck.core.compare import compare
 from voicecheck.core.cost import comparable
@@ -35,6 +35,16 @@ _ON_TRAINING = {
 }
 
 
+class Answer(NamedTuple):
+    """A headline: one sentence, and any grounds that follow it."""
+
+    main: str
+    grounds: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.main} {self.grounds}".rstrip()
+
+
 def cheapest(ready: Sequence[str], details: Mapping[str, Details]) -> tuple[str, bool]:
     """Which of `ready`, best first, to take, and whether it is known to be the cheapest of them.
 
@@ -58,31 +68,47 @@ def cheapest(ready: Sequence[str], details: Mapping[str, Details]) -> tuple[str,
 def money_answer(details: Details, is_cheapest: bool, for_whom: str = "") -> str:
     """What follows a ready candidate's name: its cost, and what that means for training."""
     ready = "is the cheapest that is ready" if is_cheapest else "is ready"
-    cost = f", at {details.cost}" if details.price and details.price.amount else ""
-    return f"{ready}{for_whom}{cost}{_ON_TRAINING[details.method]}"
+    return f"{ready}{for_whom}{_at_cost(details)}{_ON_TRAINING[details.method]}"
 
 
-def headline(result: "Result") -> str:
-    """The answer in one sentence."""
+def leader(result: "Result") -> str | None:
+    """The cheapest candidate that is confidently ready, else that looks ready, else the best."""
+    likely = [j.candidate.name for j in result.ranked if j.verdict is Verdict.READY]
+    if ready := result.ready or likely:
+        return cheapest(ready, result.details if result.ready else _methods(result))[0]
+    return result.ranked[0].candidate.name if result.ranked else None
+
+
+def answer(result: "Result") -> Answer:
+    """The headline: what to take, or what is in the way."""
     if result.leader is None:
-        return "There are no clones to judge yet."
-    best = result.judgements[result.leader]
-    name, details = result.leader, result.details_of(result.leader)
+        return Answer("There are no clones to judge yet.")
+    best, details = result.judgements[result.leader], result.details_of(result.leader)
     trained = details.method is Method.TRAINED
-    if best.verdict is Verdict.NOT_MEASURED:
-        fault = _fault(best)
-        return "No candidate could be measured" + (f": {name} has {fault}." if fault else " yet.")
-    if best.verdict is Verdict.FAULTY:
-        return f"No candidate is ready: {name} passes on both axes, but has {_fault(best)}."
     if best.verdict is not Verdict.READY:
-        reasons = _NOT_READY_THOUGH_TRAINED if trained else _NOT_READY
-        return "No candidate is ready: " + reasons[best.verdict].format(name)
+        return Answer(_not_ready(best, trained))
     rival = _best_untrained(result)
     if trained and not (rival and rival.confidently_ready):
         return _on_training(result, best, rival)
     if best.confident:
-        return f"{name} {money_answer(details, cheapest(result.ready, result.details)[1])}"
-    return f"{name} looks ready, but {_doubts(best)}."
+        is_cheapest = cheapest(result.ready, result.details)[1]
+        return Answer(f"{result.leader} {money_answer(details, is_cheapest)}")
+    return Answer(f"{result.leader} looks ready, but {_doubts(best)}.")
+
+
+def _methods(result: "Result") -> dict[str, Details]:
+    """Without the costs, since a verdict that is in doubt is not made surer by being cheap."""
+    return {name: Details(method=details.method) for name, details in result.details.items()}
+
+
+def _not_ready(best: Judgement, trained: bool) -> str:
+    name, fault = best.candidate.name, _fault(best)
+    if best.verdict is Verdict.NOT_MEASURED:
+        return "No candidate could be measured" + (f": {name} has {fault}." if fault else " yet.")
+    if best.verdict is Verdict.FAULTY:
+        return f"No candidate is ready: {name} passes on both axes, but has {fault}."
+    reasons = _NOT_READY_THOUGH_TRAINED if trained else _NOT_READY
+    return "No candidate is ready: " + reasons[best.verdict].format(name)
 
 
 def _best_untrained(result: "Result") -> Judgement | None:
@@ -95,33 +121,37 @@ def _best_untrained(result: "Result") -> Judgement | None:
     return next(untrained, None)
 
 
-def _on_training(result: "Result", best: Judgement, rival: Judgement | None) -> str:
+def _on_training(result: "Result", best: Judgement, rival: Judgement | None) -> Answer:
     """The headline where a trained candidate leads, and no other is confidently ready."""
-    name, details = best.candidate.name, result.details_of(best.candidate.name)
-    priced = f"{name}, at {details.cost}," if details.price and details.price.amount else name
-    state = "is ready" if best.confident else "looks ready"
-    doubts = "" if best.confident else f" For {name}, {_doubts(best)}."
+    name = best.candidate.name
+    cost = _at_cost(result.details_of(name))
+    state = f"{name} {'is' if best.confident else 'looks'} ready"
+    but = "" if best.confident else f", but {_doubts(best)}"
     if rival is None:
-        return (
-            f"{priced} {state} with training: measure a zero-shot candidate to see whether "
-            f"training is needed.{doubts}"
+        return Answer(
+            f"{state} with training{cost}{but}.",
+            "Measure a zero-shot candidate to see whether training is needed.",
         )
     other = rival.candidate.name
     if rival.verdict in (Verdict.READY, Verdict.FAULTY):
-        return (
-            f"{priced} {state} with training. {other} passes on both axes too, but "
-            f"{_doubts(rival)}: settle that before you pay.{doubts}"
+        return Answer(
+            f"{state} with training{cost}{but}.",
+            f"{other} passes on both axes too, but {_doubts(rival)}: settle that before you pay.",
         )
     gains = [
         f"{axis} {compare(result, name, other, axis).size}"
         for axis in Axis
         if not passes(rival.candidate.axes[axis].ratio or 0, result.thresholds[axis])
     ]
-    if rival.labels:
-        doubts += f" For {other}, the verdict is {listed(rival.labels)}."
-    return (
-        f"Only training reached ready: {priced} {state}. Against {other}, {listed(gains)}.{doubts}"
+    unsure = f", whose verdict is {listed(rival.labels)}" if rival.labels else ""
+    return Answer(
+        f"Only training reached it: {state}{cost}{but}.",
+        f"Against {other}{unsure}: {listed(gains)}.",
     )
+
+
+def _at_cost(details: Details) -> str:
+    return f", at {details.cost}" if details.price and details.price.amount else ""
 
 
 def _fault(judged: Judgement) -> str | None:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from voicecheck.core.compare import Difference, Outcome
 from voicecheck.core.details import Details, Method
-from voicecheck.core.headline import cheapest, money_answer
+from voicecheck.core.headline import Answer, cheapest, money_answer
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Thresholds, passes
 from voicecheck.core.shares import MOST_WORTH_ADDING, more_to_settle, share_interval
@@ -198,24 +198,30 @@ class Tally:
         return next(iter(self.candidates), None)
 
     @property
-    def headline(self) -> str:
+    def answer(self) -> Answer:
         """The answer for everybody, and what it means for training."""
         best, target = self.leader, self.target_text
         if best is None:
-            return "There are no clones to judge yet."
+            return Answer("There are no clones to judge yet.")
         if not best.people:
-            return "No candidate could be measured for anybody yet."
+            return Answer("No candidate could be measured for anybody yet.")
         if best.standing is Standing.UNSETTLED:
             how = ", with training" if best.details.method is Method.TRAINED else ""
-            return f"{best.name} is ready for {best.ready_for}{how}. {self.to_settle(best)}"
+            return Answer(f"{best.name} is ready for {best.ready_for}{how}.", self.to_settle(best))
         if best.standing is Standing.MISSES:
-            return (
-                f"No candidate is known to be ready for {target} of people: the best, {best.name}, "
-                f"is ready for {best.ready_for}."
+            return Answer(
+                f"No candidate is known to be ready for {target} of people.",
+                f"The best, {best.name}, is ready for {best.ready_for}.",
             )
         is_cheapest = cheapest(list(self._meeting), self._details)[1]
-        answer = money_answer(best.details, is_cheapest, f" for at least {target} of people")
-        return f"{best.name} {answer} It is ready for {best.ready_for}.{self._on_training(best)}"
+        money = money_answer(best.details, is_cheapest, f" for at least {target} of people")
+        grounds = f"It is ready for {best.ready_for}.{self._on_training(best)}"
+        return Answer(f"{best.name} {money}", grounds)
+
+    @property
+    def headline(self) -> str:
+        """The answer as one paragraph."""
+        return str(self.answer)
 
     def to_settle(self, candidate: PanelCandidate) -> str:
         """How a candidate stands against the target, and what would settle it."""

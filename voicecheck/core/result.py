@@ -7,7 +7,7 @@ from functools import cached_property
 from voicecheck.core import settings
 from voicecheck.core.candidate import Candidate, ClipScores
 from voicecheck.core.details import Details
-from voicecheck.core.headline import cheapest, headline
+from voicecheck.core.headline import Answer, answer, leader
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baselines, Thresholds
 from voicecheck.core.verdict import Judgement, Verdict, clip_verdict, judge
 
@@ -113,14 +113,17 @@ class Result:
     @cached_property
     def leader(self) -> str | None:
         """The candidate that the headline is about: the cheapest that is ready, else the best."""
-        if self.ready:
-            return cheapest(self.ready, self.details)[0]
-        return self.ranked[0].candidate.name if self.ranked else None
+        return leader(self)
+
+    @property
+    def answer(self) -> Answer:
+        """The headline, in its two parts."""
+        return answer(self)
 
     @property
     def headline(self) -> str:
-        """The answer in one sentence."""
-        return headline(self)
+        """The answer in a sentence or two."""
+        return str(self.answer)
 
     @cached_property
     def identical(self) -> dict[str, list[str]]:

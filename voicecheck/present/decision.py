@@ -7,7 +7,7 @@ from datetime import datetime
 
 from voicecheck.core.result import Result
 from voicecheck.core.wording import sentence
-from voicecheck.listening.sittings import Ears
+from voicecheck.listening.sittings import ListeningResult
 from voicecheck.present import evidence
 from voicecheck.present.export import Json
 from voicecheck.study.database import history as rows
@@ -43,7 +43,7 @@ class Decision:
             *([f"And {unshown} more."] if unshown > 0 else []),
         ]
 
-    def beside(self, result: Result, heard: Sequence[Ears]) -> "Decision":
+    def beside(self, result: Result, heard: Sequence[ListeningResult]) -> "Decision":
         """The decision, with how today's result and listening tests differ from its own."""
         changes = evidence.changes(self.evidence, evidence.evidence_of(result), notes=False)
         if self.evidence.get("listening") != _findings(heard):
@@ -59,7 +59,7 @@ class Decision:
 
 
 def decide(
-    database: Database, result: Result, heard: Sequence[Ears], name: str, why: str
+    database: Database, result: Result, heard: Sequence[ListeningResult], name: str, why: str
 ) -> Decision:
     """Store the choice of a candidate, with today's evidence."""
     kept = evidence.evidence_of(result) | {"listening": _findings(heard)}
@@ -85,5 +85,5 @@ def in_force(database: Database) -> Decision | None:
     return next(iter(decisions(database, 1)), None)
 
 
-def _findings(heard: Sequence[Ears]) -> list[str]:
+def _findings(heard: Sequence[ListeningResult]) -> list[str]:
     return [test.finding.text for test in heard]

@@ -15,7 +15,7 @@ from voicecheck.present.summary import NOT_MEASURED, money_columns, ratio_text
 from voicecheck.study.edits import Imported
 from voicecheck.support.tables import write_table
 
-LEGEND = "People who could not be measured count neither way.   ? Not confident."
+LEGEND = "? Not confident.   The unmeasured count neither way."
 
 
 def table(tally: Tally) -> tuple[list[str], list[list[str]]]:

@@ -10,16 +10,18 @@ from voicecheck.core.result import Result
 from voicecheck.core.wording import listed
 
 if TYPE_CHECKING:
-    from voicecheck.listening.sittings import Ears
+    from voicecheck.listening.sittings import ListeningResult
     from voicecheck.present.decision import Decision
     from voicecheck.study.database.connection import Database
+
+_WHY_IDENTICAL = "the cloner ignored the setting, or one output was imported twice"
 
 
 @dataclass(frozen=True)
 class Records:
     """What a study's database adds to its scores."""
 
-    heard: Sequence["Ears"] = ()
+    heard: Sequence["ListeningResult"] = ()
     second_opinions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     decision: "Decision | None" = None
 
@@ -43,7 +45,7 @@ def remarks(result: Result, name: str, records: Records) -> list[str]:
         judged.next_step,
         *judged.to_settle,
         _leaks(judged.candidate),
-        twins and f"Its audio is the same as {listed(twins)}: what differs was ignored.",
+        twins and f"Its audio is identical to {listed(twins)}: {_WHY_IDENTICAL}.",
         *(line for test in records.heard if name in test.candidates for line in test.against_ruler),
         *records.second_opinions.get(name, ()),
         str(result.details_of(name)),

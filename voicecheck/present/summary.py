@@ -10,9 +10,11 @@ from voicecheck.core.details import Details
 from voicecheck.core.faults import Fault
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Level
+from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import listed, percent, sentence
 
 NOT_MEASURED = "not measured"
+_MOST_SETTING_COLUMNS = 6
 UNBEATEN_MARK = "★"
 UNBEATEN_LEGEND = f"{UNBEATEN_MARK} No other candidate beats it on both axes."
 LEGEND = f"Brackets hold 95% intervals. {UNBEATEN_LEGEND}"
@@ -36,10 +38,10 @@ def coverage(candidate: Candidate) -> str:
     return f"{min(mean.measured for mean in candidate.axes.values())}/{len(candidate.clips)}"
 
 
-def setting_columns(result: Result, most: int = 6) -> list[str]:
-    """The settings that get a column each. With more than `most`, names are clearer."""
+def setting_columns(result: Result) -> list[str]:
+    """The settings that get a column each. With very many, names are clearer."""
     varied = settings.varied(result)
-    return varied if len(varied) <= most else []
+    return varied if len(varied) <= _MOST_SETTING_COLUMNS else []
 
 
 def name_cells(result: Result, name: str, columns: Sequence[str]) -> list[str]:
@@ -116,11 +118,10 @@ def fault_lines(clips: Iterable[ClipScores]) -> list[str]:
 
 def checked_lines(checked: Checked) -> list[str]:
     """Whether one clip passes, its ratios, and its faults with their cures."""
-    short_reply = checked.passed and checked.labels
-    lines = [
-        f"{'Passes' if checked.passed else 'Fails'}: "
-        f"{listed(checked.labels) if short_reply else checked.verdict.label.lower()}."
-    ]
+    causes = [*dict.fromkeys(fault.kind.label for fault in checked.faults), *checked.labels]
+    if not causes or checked.verdict not in (Verdict.FAULTY, Verdict.NOT_MEASURED):
+        causes.insert(0, checked.verdict.label.lower())
+    lines = [f"{'Passes' if checked.passed else 'Fails'}: {'; '.join(causes)}."]
     for axis, placed in zip(Axis, (checked.voice, checked.pronunciation), strict=True):
         why = f" ({placed.reason})" if placed.ratio is None else ""
         lines.append(f"{axis.title()}: {ratio_text(placed.ratio)}{why}")

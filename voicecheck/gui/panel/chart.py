@@ -11,6 +11,8 @@ from voicecheck.gui.verdict.quadrants import MOST_LABELS, Quadrants, nearest
 from voicecheck.gui.widgets.builders import tooltip
 from voicecheck.present.panel import person_text
 
+_CROWD = 40  # With more people than this, full-sized points hide each other.
+
 
 class PeopleChart(Quadrants):
     """One candidate for everybody, each on their own ruler."""
@@ -26,6 +28,7 @@ class PeopleChart(Quadrants):
         """Plot everybody who was measured on a candidate."""
         self._people = {name: (found, point) for name, found, point in tally.points(candidate)}
         self._thresholds, self._selected = tally.thresholds, selected
+        self._point_size = 9 if len(self._people) > _CROWD else 15
         self._extents = {
             axis: extent([tally.thresholds[axis], *(p[index] for _, p in self._people.values())])
             for index, axis in enumerate(Axis)

@@ -10,6 +10,7 @@ from voicecheck.core.panel import DEFAULT_TARGET, PanelCandidate, Standing
 from voicecheck.gui.panel.chart import PeopleChart
 from voicecheck.gui.panel.model import PanelModel
 from voicecheck.gui.verdict.dialogs import SaveReport
+from voicecheck.gui.verdict.headline import Headline
 from voicecheck.gui.widgets.builders import (
     STRETCH,
     Empty,
@@ -36,7 +37,7 @@ class PanelPage(QWidget):
     def __init__(self, model: PanelModel, visit: Callable[[Path, str], object]) -> None:
         super().__init__()
         self.model, self._visit = model, visit
-        self._title, self.headline = label("", "quiet", wrap=False), label("", "title")
+        self._title, self.headline = label("", "quiet", wrap=False), Headline()
         self.target = QSpinBox(minimum=1, maximum=99, suffix="%")
         self.target.setKeyboardTracking(False)
         self.target.setValue(round(100 * DEFAULT_TARGET))
@@ -53,7 +54,7 @@ class PanelPage(QWidget):
             button("Save report…", self.save_report),
         )
         left = column((panel(column(self.chart, margin=4), "card"), 2), (self.notes, 1))
-        legend = label(f"Click a person to open their study. {words.LEGEND}", "quiet")
+        legend = label(f"Click a person to open their study.\n{words.LEGEND}", "quiet")
         right = column((self.candidates, 1), (self.people, 2), legend)
         self._empty = Empty("", "", button("Score again", model.score))
         self._stack = QStackedLayout(self)
@@ -92,7 +93,7 @@ class PanelPage(QWidget):
         problems = [f"{person}: {why}" for person, why in result.problems.items()][:3]
         advice = "Add everybody's clones with File, Import a panel, or with `voicecheck generate`."
         self._empty.advice.setText("" if model.scoring else "\n".join([advice, *problems]))
-        self.headline.setText(("" if model.complete else "So far: ") + result.headline)
+        self.headline.show_answer(result.answer, final=model.complete)
         headings, rows = words.table(result)
         shown = [headings.index(heading) for heading in _CANDIDATE_COLUMNS]
         names = [candidate.name for candidate in result.candidates]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget
 
 from voicecheck.core.ruler import Axis
@@ -12,6 +13,7 @@ from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.verdict import tabs
 from voicecheck.gui.verdict.chart import Chart
 from voicecheck.gui.verdict.dialogs import DecideDialog, ReportDialog
+from voicecheck.gui.verdict.headline import Headline
 from voicecheck.gui.widgets.builders import (
     Empty,
     View,
@@ -31,7 +33,7 @@ from voicecheck.present.palette import SHAPES
 from voicecheck.study import demo
 
 _WIDTHS = {"Verdict": 150, "Voice": 60, "Pronun.": 66, "Clips": 58}
-_MOST_SETTING_COLUMNS = 3
+_NAME_WIDTH = 90  # The least that the first column may be left with.
 _HISTORY_SHOWN = 100
 
 
@@ -43,7 +45,7 @@ class VerdictPage(View):
     ) -> None:
         super().__init__(model)
         self._playback = playback
-        self.headline, self._synthetic = label("", "title"), label(demo.NOTICE, "quiet")
+        self.headline, self._synthetic = Headline(), label(demo.NOTICE, "quiet")
         self.decided = label()
         self._decision = panel(
             row((self.decided, 1), button("Evidence…", self._show_decision), margin=6), "card"
@@ -59,7 +61,7 @@ class VerdictPage(View):
         )
         legend = label(f"{summary.UNBEATEN_LEGEND}   ? Not confident.   ! Faults.", "quiet")
         right = column((self.table, 6), legend, (self.tabs, 5), spacing=4)
-        body = row((panel(column(self.chart, margin=4), "card"), 4), (right, 5), spacing=12)
+        body = row((panel(column(self.chart, margin=4), "card"), 2), (right, 3), spacing=12)
         self._empty = Empty(
             "No verdict yet",
             "A verdict needs two takes of your own and one clone.",
@@ -124,7 +126,7 @@ class VerdictPage(View):
             self.decided.setText(("⚠ " if decided.changes else "✓ ") + decided.title)
             restyle(self.decided, "problem" if decided.changes else "")
         waiting = any(candidate.waiting for candidate in result.candidates)
-        self.headline.setText(("So far: " if waiting else "") + result.headline)
+        self.headline.show_answer(result.answer, final=not waiting)
         self._fill_table()
         # Until the user picks one, follow the decision, or else the headline.
         preferred = self._wanted, decided.name if decided else None, result.leader
@@ -135,9 +137,16 @@ class VerdictPage(View):
         self.chart.show_selection(self.table.key)
         self._refresh_tabs()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fill_table()
+
     def _fill_table(self) -> None:
         result = self.model.result
-        settings = summary.setting_columns(result, _MOST_SETTING_COLUMNS)
+        settings = summary.setting_columns(result)
+        advance = self.fontMetrics().horizontalAdvance
+        widths = [*(max(44, advance(name) + 16) for name in settings), *_WIDTHS.values()]
+        if sum(widths) + _NAME_WIDTH > self.table.width():  # Whole names then take less room.
+            settings, widths = [], list(_WIDTHS.values())
 
         def cell(row: int, column: int) -> Cell:
             judged = result.ranked[row]
@@ -147,8 +156,6 @@ class VerdictPage(View):
 
         names = [judged.candidate.name for judged in result.ranked]
         self.table.fill(["Candidate", *settings, *_WIDTHS], names, cell)
-        advance = self.fontMetrics().horizontalAdvance
-        widths = [*(min(90, max(44, advance(name) + 14)) for name in settings), *_WIDTHS.values()]
         for index, width in enumerate(widths, start=1):
             self.table.setColumnWidth(index, width)
 

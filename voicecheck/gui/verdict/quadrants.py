@@ -34,8 +34,9 @@ class Quadrants(Canvas):
         super().__init__()
         self._thresholds = DEFAULT_THRESHOLDS
         self._extents = dict.fromkeys(Axis, extent([]))
+        self._point_size = 15
         self.setMouseTracking(True)
-        self.setMinimumSize(300, 220)
+        self.setMinimumSize(280, 200)
         self.setAccessibleName("Quadrant chart; the table beside it has the same numbers")
 
     @property
@@ -139,6 +140,6 @@ class Quadrants(Canvas):
             painter.setBrush(QColor(theme().card))
             painter.drawEllipse(point, 10, 10)
         painter.setPen(theme().verdict(verdict))
-        painter.setFont(font(15))
+        painter.setFont(font(self._point_size))
         centre = QRectF(painter.fontMetrics().tightBoundingRect(SHAPES[verdict])).center()
         painter.drawText(point - centre, SHAPES[verdict])

@@ -1,0 +1,25 @@
+"""The headline of a study or a panel."""
+
+from PySide6.QtWidgets import QWidget
+
+from voicecheck.core.headline import Answer
+from voicecheck.gui.widgets.builders import column, label
+
+
+class Headline(QWidget):
+    """The answer in large type, over its grounds."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._main, self._grounds = label("", "title"), label()
+        self.setLayout(column(self._main, self._grounds, spacing=2))
+
+    def show_answer(self, answer: Answer, *, final: bool) -> None:
+        """Show an answer, marked as partial unless it is `final`."""
+        self._main.setText(("" if final else "So far: ") + answer.main)
+        self._grounds.setText(answer.grounds)
+        self._grounds.setVisible(bool(answer.grounds))
+
+    def text(self) -> str:
+        """All that it says."""
+        return str(Answer(self._main.text(), self._grounds.text()))
