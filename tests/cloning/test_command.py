@@ -12,7 +12,7 @@ import pytest
 from cloner_mock import PYTHON, script
 from helpers import files_in
 
-from voicecheck import Study, VoicecheckError
+from voicecheck import VoicecheckError
 from voicecheck.audio.decode import decode
 from voicecheck.cloning import runs
 from voicecheck.measure.networks import piper
@@ -47,16 +47,16 @@ def stuck(tmp_path):
     return script(tmp_path, code, COPYING)
 
 
-def test_pipers_own_command_line_over_a_grid_is_scored_as_it_arrives(bare):
+def test_pipers_own_command_line_over_a_grid_ends_in_verdicts(bare, voicecheck):
     bare.set_sentences(dict(list(bare.sentences().items())[:2]))
     model = shlex.quote(str(hub_file(piper.REPOSITORY, piper.model_file("john"))))
     command = f"{PYTHON} -m piper -m {model} -f {{output}} --length-scale {{pace}}"
-    outcome = Study(bare.root).generate(
-        "piper", command=command, grid={"pace": [1.0, 1.2]}, score=True
+    done = voicecheck(
+        "generate", bare.root, "--name=p", "--command", command, "--grid=pace=1.0,1.2"
     )
-    assert (outcome.made, outcome.failures) == (4, [])
-    assert bare.database.details()["piper/pace=1.2"].settings == {"pace": "1.2"}
-    assert set(outcome.result.judgements) == {"piper/pace=1.0", "piper/pace=1.2"}
+    assert (done.returncode, done.stdout.partition("\n")[0]) == (0, "Made 4 clips.")
+    assert bare.database.details()["p/pace=1.2"].settings == {"pace": "1.2"}
+    assert "p/pace=1.2" in done.stdout.partition("Verdict")[2]
 
 
 def test_a_sentence_is_only_ever_one_argument(study, tmp_path):

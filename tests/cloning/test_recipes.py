@@ -169,3 +169,20 @@ def test_a_panel_gets_each_persons_reference_and_one_name(study, voicecheck, tmp
     assert (len(asked), len({r.fields["references"][0]["audio"] for r in asked})) == (12, 3)
     for person in ("aiko", "chen", "dara"):
         assert list(Study(panel / person).recipes()) == ["fish", "fish/top_k=2"]
+
+
+def test_a_clip_is_measured_while_the_next_is_being_made(study, monkeypatch):
+    measured, measure = threading.Event(), study._meter.measure
+
+    def noting(request, *rest):
+        if request.path and request.path.name == "a.wav":
+            measured.set()
+        return measure(request, *rest)
+
+    def answer(asked):
+        late = "second" in asked.fields["input"] and not measured.wait(120)
+        return (500, b"") if late else a_tone(asked)
+
+    monkeypatch.setattr(study._meter, "measure", noting)
+    with cloner_server(answer) as (url, _):
+        assert study.generate("x", server=url, measure=True).made == 2

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -74,7 +73,7 @@ class Cloning(OpenStudy):
         timeout: float = 300,
         remember: bool = False,
         agree: "Agree" = False,
-        score: bool = False,
+        measure: bool = False,
         named_like: Iterable[AnyPath] = (),
         control: Control | None = None,
     ) -> "Generated":
@@ -82,9 +81,9 @@ class Cloning(OpenStudy):
 
         Give one of `cloner`, `command` and `server`. With none, the stored recipes of `name` run
         again, and that needs `agree`: True, or a function that is shown the `Notice`.
-        `remember` stores a command or a URL's query. `score` measures clips as they arrive, and
-        puts the verdicts in the outcome. Candidates take the names that the same settings have in
-        the studies `named_like`, as a panel needs.
+        `remember` stores a command or a URL's query. `measure` measures clips as they arrive, so
+        that `score` has little left to do. Candidates take the names that the same settings have
+        in the studies `named_like`, as a panel needs.
         """
         from voicecheck.cloning import generate, runs
         from voicecheck.cloning.arrivals import measuring_arrivals
@@ -109,12 +108,9 @@ class Cloning(OpenStudy):
             run = stack.enter_context(runs.running(self.folder.root, wanted[0].system))
             generation = generate.Generation(self.folder, preparer, wanted, seeds, elsewhere)
             generation.begin(agree, is_stored=not named, remember=remember, at_once=at_once)
-            if score:
+            if measure:
                 stack.enter_context(measuring_arrivals(self.folder, self._meter))
-            outcome = generation.run(run, control)
-        if score and (outcome.made or outcome.already_there):
-            return replace(outcome, result=self.score(control=control))
-        return outcome
+            return generation.run(run, control)
 
     def produce(
         self,

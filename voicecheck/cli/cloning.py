@@ -13,7 +13,6 @@ from voicecheck.support.errors import VoicecheckError, explain
 
 if TYPE_CHECKING:
     from voicecheck.cloning.consent import Notice
-    from voicecheck.cloning.generate import Generated
 
 Url = Annotated[
     str | None, typer.Option("--url", metavar="URL", help="Where the cloner is, if not as usual.")
@@ -119,8 +118,9 @@ def generate(
 
     settings, everybody = parse_grid(grid or []), people(folder)
 
-    def run(root: Path) -> "Generated":
-        outcome = options.open_study(root).generate(
+    def run(root: Path) -> bool:
+        study = options.open_study(root)
+        outcome = study.generate(
             name,
             cloner=cloner,
             url=url,
@@ -132,29 +132,29 @@ def generate(
             timeout=timeout,
             remember=remember,
             agree=_asking(yes),
-            score=score,
+            measure=score,
             named_like=[other for other in everybody if other != root],
             control=terminal.progress(),
         )
         terminal.say(f"{root.name}: {outcome}" if everybody else str(outcome))
         terminal.section("Failed", outcome.failures_by_cause)
-        return outcome
+        if score and (outcome.made or outcome.already_there):
+            result = study.score(control=terminal.progress())
+            if not everybody:
+                terminal.say("")
+                terminal.print_result(result, result.records)
+        return not outcome.failures
 
-    failed = False
-    for root in everybody:
+    def run_for_person(root: Path) -> bool:
         terminal.tell(f"{root.name}:")
         try:
-            failed |= bool(run(root).failures)
+            return run(root)
         except Exception as error:  # Whatever is wrong with one study, the others go on.
             terminal.say(f"{root.name}: {sentence(f'stopped: {explain(error)}')}")
-            failed = True
-    if not everybody:
-        outcome = run(folder)
-        failed = bool(outcome.failures)
-        if outcome.result:
-            terminal.say("")
-            terminal.print_result(outcome.result)
-    if failed:
+            return False
+
+    whole = [run_for_person(root) for root in everybody] or [run(folder)]
+    if not all(whole):
         raise typer.Exit(1)
 
 

@@ -17,7 +17,6 @@ from voicecheck.cloning.recipes import Preparer, Runnable, at_address, for_stori
 from voicecheck.cloning.settings import REFERENCE, Grid, combinations
 from voicecheck.core.details import Details
 from voicecheck.core.recipe import Recipe
-from voicecheck.core.result import Result
 from voicecheck.core.wording import count, listed
 from voicecheck.study.database import recipes as stored
 from voicecheck.study.database.recipes import Made
@@ -39,7 +38,6 @@ class Generated:
     stale: int = 0  # Moved to the trash.
     failures: list[str] = field(default_factory=list)
     advice: tuple[str, ...] = ()
-    result: Result | None = None  # The study's verdicts, if scoring was asked for.
 
     def __str__(self) -> str:
         remarks = {
