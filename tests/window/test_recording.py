@@ -4,6 +4,7 @@ import signal
 import numpy as np
 from driving import RATE, locate, needs_sound
 from helpers import READY
+from PySide6.QtCore import QRectF
 
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import Axis
@@ -112,3 +113,22 @@ def test_closing_in_mid_recording_keeps_the_reference_and_its_transcript(
     user.window.close()
     assert decode(tmp_path / "new/reference/reference.flac").seconds > 3
     assert (tmp_path / "new/reference/reference.txt").read_text(encoding="utf-8") == "こんにちは\n"
+
+
+def test_a_second_reference_ends_with_space_and_loses_its_silence(user, bare, demo_folder):
+    page = user.window.record
+    user.open(bare.root, "record")
+    page.parts.setCurrentIndex(1)
+    page.table.select("reference/japanese")
+    assert "私の声" in page.transcript.toPlainText()
+    page.transcript.setFocus()
+    page.transcript.selectAll()
+    user.qtbot.keyClicks(page.transcript, "My words.")
+    user.click(page.record, QRectF(page.record.rect()).center())
+    user.until(lambda: page.recorder.seconds > 3)
+    user.speak(demo_folder / "clones" / READY / "s01.wav")
+    user.press("Space")
+    assert not page.recorder.recording
+    user.until(lambda: "of silence is trimmed" in page.status.text())
+    assert (bare.root / "reference/japanese.txt").read_text() == "My words.\n"
+    assert (page.slot.label, page.transcript.toPlainText()) == ("japanese", "My words.")
