@@ -4,7 +4,8 @@ import json
 import shutil
 
 import pytest
-from helpers import LEAKY, READY, files_in, read_csv
+from cloner_mock import cloner_server
+from helpers import LEAKY, READY, files_in, read_csv, tone
 
 from voicecheck import Panel, Study, VoicecheckError
 from voicecheck.study.panel import people
@@ -79,6 +80,24 @@ def test_everybody_shares_the_models_and_cancelling_stops_them_all(panel):
     with pytest.raises(Cancelled):
         opened.score(control=control, on_person=lambda p: (seen.append(p), control.cancel.set()))
     assert [person.name for person in seen] == ["aiko"]
+
+
+def test_generating_for_everybody_with_their_own_reference(tmp_path):
+    for number, person in enumerate(("aiko", "ben", "chen")):
+        tone(200 + 50 * number, 5).save(tmp_path / person / "reference/mine.wav")
+        (tmp_path / person / "reference/mine.txt").write_text("This is my voice.")
+        (tmp_path / person / "sentences.csv").write_text("id,text\na,The first one.\n")
+    (tmp_path / "ben/reference/mine.wav").write_text("broken")
+    panel = Panel(tmp_path)
+    with cloner_server() as (url, asked):
+        panel.study("chen").generate("fish", cloner="fish", url=url, grid={"top_k": 1})
+        outcome = panel.generate("fish", cloner="fish", url=url, grid={"top_k": [1, 2]})
+    assert {person: made.made for person, made in outcome.done.items()} == {"aiko": 2, "chen": 1}
+    assert "mine.wav" in outcome.failed["ben"]
+    assert len({request.fields["references"][0]["audio"] for request in asked}) == 2
+    assert panel.study("aiko").candidates() == panel.study("chen").candidates()
+    with pytest.raises(TypeError, match="clonr"):
+        panel.generate("fish", clonr="fish")
 
 
 def test_importing_a_tree_as_an_app_would_export_it(demo_folder, tmp_path):

@@ -1,12 +1,13 @@
 """`voicecheck.Panel`: a folder of studies, one for each person."""
 
+import inspect
 import logging
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from voicecheck.api.arguments import given_thresholds, known_candidate
 from voicecheck.api.base import AnyPath
@@ -26,6 +27,7 @@ from voicecheck.support.errors import Cancelled, VoicecheckError, explain
 from voicecheck.support.work import Control, Progress
 
 if TYPE_CHECKING:
+    from voicecheck.cloning.generate import Generated
     from voicecheck.measure.meter import Meter
 
 log = logging.getLogger(__name__)
@@ -223,6 +225,31 @@ class Panel:
             }
 
         return _collect(folders, import_one, control, "Importing")
+
+    def generate(
+        self, name: str, *, control: Control | None = None, **options: Any
+    ) -> "ByPerson[Generated]":
+        """Run a cloner for everybody, each with their own reference.
+
+        The options are those of `Study.generate`. The same settings get the same candidate's name
+        in every study.
+        """
+        # A few studies that between them have every name, so that each need not read all the rest.
+        examples: dict[str, Path] = {}
+
+        def learn_names(person: str, _: Control) -> None:
+            for candidate in self.study(person).recipes():
+                examples.setdefault(candidate, self.root / person)
+
+        def generate_one(person: str, own: Control) -> "Generated":
+            others = [root for root in dict.fromkeys(examples.values()) if root.name != person]
+            made = self.study(person).generate(name, named_like=others, control=own, **options)
+            learn_names(person, own)
+            return made
+
+        inspect.signature(Study.generate).bind(None, name, **options)  # A misspelt option raises.
+        _collect(self._everybody(), learn_names, control, "Reading")
+        return _collect(self._everybody(), generate_one, control, "Cloning")
 
     def _prepared(
         self, person: str, folder: Path, loads: Sequence[panel_tree.Load], shared: Mapping[str, str]
