@@ -61,6 +61,13 @@ def test_noted_settings_count_as_those_in_a_name_do():
     assert effects(result)[0].axes[Axis.VOICE].mean == pytest.approx(0.2)
 
 
+def test_a_systems_first_candidate_belongs_to_its_grid():
+    result = result_of(**{"fish": [(0.5, 0.5)] * 3, "fish/top_k=2": [(0.6, 0.5)] * 3})
+    assert varied(result) == ["top_k"]
+    (effect,) = effects(replace(result, details={"fish": Details({"top_k": "1"})}))
+    assert (effect.system, effect.baseline, effect.value) == ("fish", "1", "2")
+
+
 def test_identical_means_the_same_on_every_sentence_in_common():
     same = [(0.51, 0.6), (0.52, 0.6), (0.53, 0.6)]
     result = with_audio(result_of(a=same, short=same[:2], other=[same[0], (0.9, 0.9)]))

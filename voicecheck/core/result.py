@@ -126,6 +126,11 @@ class Result:
         return str(self.answer)
 
     @cached_property
+    def systems(self) -> dict[str, str]:
+        """By candidate, the system that it is a setting of."""
+        return settings.systems([candidate.name for candidate in self.candidates])
+
+    @cached_property
     def identical(self) -> dict[str, list[str]]:
         """By candidate, the others whose audio is the same."""
         return settings.identical(self.candidates)

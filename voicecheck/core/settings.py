@@ -5,7 +5,7 @@ sentence's differences are averaged over those pairs first, so a sentence counts
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from statistics import fmean
@@ -34,9 +34,11 @@ class Effect:
     ignored: bool  # The audio is the same with either value.
 
 
-def system_of(name: str) -> str:
-    """The system that a candidate is a setting of: "f5" for "f5/nfe=32"."""
-    return name.rpartition("/")[0]
+def systems(names: Collection[str]) -> dict[str, str]:
+    """By candidate, the system that it is a setting of: "f5" for "f5/nfe=32" and for "f5" too."""
+    parents = {name: name.rpartition("/")[0] for name in names}
+    with_settings = set(parents.values())
+    return {name: name if name in with_settings else parent for name, parent in parents.items()}
 
 
 def settings_in_name(name: str) -> Settings:
@@ -51,12 +53,17 @@ def settings_of(result: "Result", name: str) -> Settings:
 
 
 def varied(result: "Result") -> list[str]:
-    """The settings that have more than one value within some system."""
-    values = defaultdict(set)
-    for candidate in result.candidates:
-        for setting, value in settings_of(result, candidate.name).items():
-            values[system_of(candidate.name), setting].add(value)
-    return list(dict.fromkeys(setting for (_, setting), seen in values.items() if len(seen) > 1))
+    """The settings that differ between the candidates of some system."""
+    by_system = defaultdict(list)
+    for name, system in result.systems.items():
+        by_system[system].append(settings_of(result, name))
+    found: dict[str, None] = {}
+    for system, all_settings in by_system.items():
+        for setting in dict.fromkeys(key for own in all_settings for key in own):
+            # Left at its default is a value too, except among unrelated candidates.
+            if len({own.get(setting) for own in all_settings if system or setting in own}) > 1:
+                found[setting] = None
+    return list(found)
 
 
 def effects(result: "Result") -> list[Effect]:
@@ -67,7 +74,7 @@ def effects(result: "Result") -> list[Effect]:
         settings = settings_of(result, candidate.name)
         for setting, value in settings.items():
             rest = frozenset(settings.items() - {(setting, value)})
-            by_rest = grid[system_of(candidate.name), setting].setdefault(value, {})
+            by_rest = grid[result.systems[candidate.name], setting].setdefault(value, {})
             by_rest.setdefault(rest, []).append(candidate.name)
     return [
         effect

@@ -44,11 +44,14 @@ def setting_columns(result: Result) -> list[str]:
     return varied if len(varied) <= _MOST_SETTING_COLUMNS else []
 
 
-def name_cells(result: Result, name: str, columns: Sequence[str]) -> list[str]:
-    """A candidate's name, less the settings that the columns hold, and then those settings."""
+def name_cells(
+    result: Result, name: str, columns: Sequence[str], label: str | None = None
+) -> list[str]:
+    """A candidate's name less the settings that the columns hold, and then those settings."""
     own = settings.settings_of(result, name)
-    spelt_out = own.keys() & columns and own == settings.settings_in_name(name)
-    short = (settings.system_of(name) or name) if spelt_out else name
+    in_name = settings.settings_in_name(name)
+    spelt_out = in_name.keys() & columns and in_name.items() <= own.items()
+    short = (result.systems[name] or name) if spelt_out else label or name
     stands_out = name in result.unbeaten and len(result.points) > 1
     return [f"{short} {UNBEATEN_MARK}" if stands_out else short, *(own.get(c, "") for c in columns)]
 

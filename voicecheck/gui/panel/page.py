@@ -24,10 +24,12 @@ from voicecheck.gui.widgets.builders import (
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
 from voicecheck.present import panel as words
+from voicecheck.present.labels import short_labels
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.worker.jobs.panels import WritePanelReport
 
 _REFRESH_MS = 200  # People who are already scored arrive far faster than anybody reads.
+_COLUMN_WIDTH = 150
 _CANDIDATE_COLUMNS = ("Candidate", "Ready for", "95% interval", "Target")
 
 
@@ -44,7 +46,9 @@ class PanelPage(QWidget):
         self.target.setAccessibleName("The share of people that a candidate must be ready for")
         self.chart, self.notes = PeopleChart(), Notes()
         self.candidates = Table("Candidates", (0, 90, 100, 110))
-        self.people = Table("People by candidates; Enter opens one", (120, 150), by_cell=True)
+        self.people = Table(
+            "People by candidates; Enter opens one", (120, _COLUMN_WIDTH), by_cell=True
+        )
         tools = row(
             self._title,
             STRETCH,
@@ -134,7 +138,9 @@ class PanelPage(QWidget):
             tip = f"{names[column - 1]}\n{words.person_text(found)}"
             return Cell(words.cell_text(found), theme().verdict(found.verdict), tip)
 
-        self.people.fill(["Person", *names], [person.name for person in people], cell)
+        advance = self.fontMetrics().horizontalAdvance
+        headings = short_labels(names, _COLUMN_WIDTH - 12, advance).values()
+        self.people.fill(["Person", *headings], [person.name for person in people], cell)
 
     def _show_chart(self) -> None:
         self.chart.show_people(self.model.result, self.candidates.key or "", self.people.key)

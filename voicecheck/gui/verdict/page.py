@@ -29,11 +29,13 @@ from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
 from voicecheck.listening.rows import Source
 from voicecheck.present import decision, history, summary
+from voicecheck.present.labels import short_labels
 from voicecheck.present.palette import SHAPES
 from voicecheck.study import demo
 
 _WIDTHS = {"Verdict": 150, "Voice": 60, "Pronun.": 66, "Clips": 58}
 _NAME_WIDTH = 90  # The least that the first column may be left with.
+_NAME_MARGIN = 46  # For the padding, the scroll bar and the mark.
 _HISTORY_SHOWN = 100
 
 
@@ -59,7 +61,9 @@ class VerdictPage(View):
             button("History…", self.show_history),
             button("Save report…", self.save_report),
         )
-        legend = label(f"{summary.UNBEATEN_LEGEND}   ? Not confident.   ! Faults.", "quiet")
+        legend = label(
+            f"{summary.UNBEATEN_LEGEND}   ? Not confident.   !\N{NO-BREAK SPACE}Faults.", "quiet"
+        )
         right = column((self.table, 6), legend, (self.tabs, 5), spacing=4)
         body = row((panel(column(self.chart, margin=4), "card"), 2), (right, 3), spacing=12)
         self._empty = Empty(
@@ -147,14 +151,17 @@ class VerdictPage(View):
         widths = [*(max(44, advance(name) + 16) for name in settings), *_WIDTHS.values()]
         if sum(widths) + _NAME_WIDTH > self.table.width():  # Whole names then take less room.
             settings, widths = [], list(_WIDTHS.values())
+        names = [judged.candidate.name for judged in result.ranked]
+        room = self.table.width() - sum(widths) - _NAME_MARGIN
+        labels = {} if settings else short_labels(names, room, advance)
 
         def cell(row: int, column: int) -> Cell:
             judged = result.ranked[row]
             name = judged.candidate.name
-            naming = [Cell(text, tip=name) for text in summary.name_cells(result, name, settings)]
+            texts = summary.name_cells(result, name, settings, labels.get(name))
+            naming = [Cell(text, tip=name) for text in texts]
             return [*naming, *_score_cells(judged)][column]
 
-        names = [judged.candidate.name for judged in result.ranked]
         self.table.fill(["Candidate", *settings, *_WIDTHS], names, cell)
         for index, width in enumerate(widths, start=1):
             self.table.setColumnWidth(index, width)
