@@ -130,7 +130,8 @@ def test_takes_and_clones_can_come_in_separate_trees(demo_folder, tmp_path):
         take.with_suffix(".txt").write_text(texts[take.stem], encoding="utf-8")
     shutil.copytree(demo_folder / "clones" / LEAKY, tmp_path / "made/Ben")
     panel.import_tree(tmp_path / "real", into="takes")
-    panel.import_tree(tmp_path / "made", name="xtts")
-    assert panel.score()["xtts"].verdicts == {"ben": "accent_leakage"}
+    panel.import_tree(tmp_path / "made", name="xtts", method="trained")
+    (xtts,) = panel.score()
+    assert (xtts.verdicts, xtts.details.method) == ({"ben": "accent_leakage"}, "trained")
     (tmp_path / "made/sentences.csv").write_text("id,text\ns01,Another sentence.\n")
     assert "another text" in panel.import_tree(tmp_path / "made", name="xtts").failed["Ben"]

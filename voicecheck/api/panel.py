@@ -182,6 +182,7 @@ class Panel:
         takes: str | None = None,
         sentences: AnyPath | None = None,
         replace: bool = False,
+        method: str | None = None,
         control: Control | None = None,
     ) -> ByPerson[dict[str, Imported]]:
         """Import a tree with a folder for each person, making their studies as needed.
@@ -219,7 +220,12 @@ class Panel:
             study = self._prepared(known.get(fold(person), person), tree / folder, loads, shared)
             return {
                 "/".join(filter(None, load[:2])): study.import_audio(
-                    *load.sources, name=load.name, into=load.part, replace=replace, control=own
+                    *load.sources,
+                    name=load.name,
+                    into=load.part,
+                    replace=replace,
+                    method=method,
+                    control=own,
                 )
                 for load in loads
             }

@@ -6,7 +6,7 @@ import typer
 
 from voicecheck.cli import options, terminal
 from voicecheck.core.cost import parse_cost
-from voicecheck.core.details import Method, parse_settings
+from voicecheck.core.details import parse_settings
 from voicecheck.core.wording import count
 from voicecheck.measure.scorers import BUILT_IN
 from voicecheck.support.errors import VoicecheckError
@@ -15,7 +15,7 @@ from voicecheck.support.errors import VoicecheckError
 def note(
     folder: options.StudyArgument,
     name: str,
-    method: Annotated[Method | None, typer.Option(help="Whether it needed training.")] = None,
+    method: options.MethodOption = None,
     cost: Annotated[
         str | None, typer.Option(help="Such as '10,000 yen' or '$0.30 per 1,000 characters'.")
     ] = None,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from voicecheck.core.details import Method
 from voicecheck.measure.scorers import BUILT_IN, PRONUNCIATION_SCORERS
 from voicecheck.support.work import keep_blas_to_one_thread
 
@@ -27,6 +28,7 @@ Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row
 Threshold = Annotated[
     float | None, typer.Option(metavar="X", help="The ratio that passes, such as 0.7.")
 ]
+MethodOption = Annotated[Method | None, typer.Option(help="Whether it needed training.")]
 VoiceModel = Annotated[
     str | None,
     typer.Option(metavar="FILE_OR_HUB_ID", help="An ONNX speaker model to use instead."),

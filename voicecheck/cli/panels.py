@@ -81,6 +81,7 @@ def import_panel(
     replace: Annotated[
         bool, typer.Option("--replace", help="Move older clips of the same sentences to .trash.")
     ] = False,
+    method: options.MethodOption = None,
 ) -> None:
     """Make or add to a panel, from a tree with a folder for each person."""
     if not tree.exists():
@@ -92,6 +93,7 @@ def import_panel(
         takes=takes,
         sentences=sentences,
         replace=replace,
+        method=method,
         control=terminal.progress(),
     )
     (total, _), *sections = words.import_sections(outcome.done, outcome.failed)
