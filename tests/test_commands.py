@@ -168,3 +168,38 @@ def test_from_kit_to_report(voicecheck, bare, demo_folder, tmp_path):
     assert "over 8 sentences" in pronunciation
     assert f"gpu/{READY} is ready" in printed("report", tmp_path / "report.html")
     assert "(nfe=32; cost: $2)" in printed("history")
+
+
+def test_check(voicecheck, demo):
+    def check(name, text, *more):
+        clip = demo.root / "clones" / name / "s01.wav"
+        return voicecheck("check", demo.root, clip, "--text", text, *more)
+
+    texts = demo.sentences()
+    good, other_words = check(READY, texts["s01"], "--json"), check(READY, texts["s02"])
+    printed = json.loads(good.stdout)
+    assert (good.returncode, printed["passed"], printed["verdict"]) == (0, True, "ready")
+    assert (printed["faults"], printed["voice"]["ratio"] > 0.7) == ([], True)
+    assert other_words.returncode == 1
+    assert other_words.stdout.startswith("Fails:") and "words" in other_words.stdout
+    for bad in (check("nobody", texts["s01"]), check(READY, " ")):
+        assert (bad.returncode, bad.stdout, "Traceback" in bad.stderr) == (2, "", False)
+
+
+def test_from_a_note_to_a_decision_whose_evidence_changes(voicecheck, demo):
+    def run(command, *arguments):
+        done = voicecheck(command, demo.root, *arguments)
+        assert done.returncode == 0, done.stderr
+        return done
+
+    assert "kept as text" in run("note", STRANGER, "--method", "zero-shot", "--cost", "$1-2").stderr
+    run("note", READY, "--method", "trained", "--cost", "10,000 yen")
+    assert "That day: Ready" in run("decide", READY, "--why", "It is me").stdout
+    printed = json.loads(run("score", "--json").stdout)
+    assert printed["headline"].startswith(f"Only training reached it: {READY} is ready, at 10,000")
+    assert (printed["decision"]["name"], printed["decision"]["changes"]) == (READY, [])
+    shutil.rmtree(demo.root / "clones" / READY)
+    assert "The evidence has changed since" in run("score").stdout.splitlines()[2]
+    newest, before, *_ = (e["number"] for e in json.loads(run("history", "--json").stdout))
+    assert run("history", "--between", before, newest).stdout == f"Removed: {READY}.\n"
+    assert voicecheck("decide", demo.root, READY).returncode == 2

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from voicecheck.core.faults import Fault as Fault
     from voicecheck.core.faults import FaultKind as FaultKind
     from voicecheck.core.verdict import Verdict as Verdict
+    from voicecheck.support.errors import Cancelled as Cancelled
     from voicecheck.support.errors import VoicecheckError as VoicecheckError
+    from voicecheck.support.work import Control as Control
 
 _MODULES = {
     "Study": "api.study",
@@ -33,6 +35,8 @@ _MODULES = {
     "FaultKind": "core.faults",
     "Verdict": "core.verdict",
     "VoicecheckError": "support.errors",
+    "Cancelled": "support.errors",
+    "Control": "support.work",
 }
 __all__ = list(_MODULES)
 
