@@ -1,4 +1,4 @@
-"""Commands that put audio into a study."""
+"""Commands that put audio into a study, and regroup its candidates."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -48,6 +48,8 @@ def import_(
     )
     terminal.say(str(outcome))
     terminal.section("Candidates", outcome.grouping())
+    if len(outcome.groups) > 1:
+        terminal.say("If some are one system: voicecheck merge STUDY NAME NAME… --into NAME", "dim")
     terminal.section(
         "To settle with: voicecheck pair STUDY FILE ID  (or --text, to add a sentence)",
         (
@@ -73,4 +75,31 @@ def pair(
     terminal.say(change.description + ".")
 
 
-COMMANDS = (import_, pair)
+def rename(folder: options.StudyArgument, name: str, new_name: str) -> None:
+    """Rename a candidate, with its notes, recipe and votes."""
+    terminal.say(options.open_study(folder).rename(name, new_name).description + ".")
+
+
+def merge(
+    folder: options.StudyArgument,
+    names: Annotated[list[str], typer.Argument(help="Two candidates or more.")],
+    into: Annotated[str, typer.Option(metavar="NAME", help="A new name, or one of theirs.")],
+) -> None:
+    """Make one candidate of several that are the same system and setting."""
+    terminal.say(options.open_study(folder).merge(*names, into=into).description + ".")
+
+
+def split(
+    folder: options.StudyArgument,
+    name: str,
+    new_name: str,
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(help="Such as s01.2.wav. With none, each sentence's last seed moves."),
+    ] = None,
+) -> None:
+    """Move some of a candidate's clips to a new candidate."""
+    terminal.say(options.open_study(folder).split(name, new_name, files or ()).description + ".")
+
+
+COMMANDS = (import_, pair, rename, merge, split)

@@ -18,7 +18,7 @@ class Change:
     description: str
     added: tuple[Path, ...] = ()
     moved: tuple[tuple[Path, Path], ...] = ()  # From, to.
-    undo_records: Callable[[], None] | None = None  # Takes back what was written to study.db.
+    after_undo: tuple[Callable[[], None], ...] = ()  # Such as taking back what study.db was told.
 
     def undo(self, study: StudyFolder) -> None:
         """Trash what was added, and put back what was moved, beside whatever is there by now."""
@@ -34,8 +34,8 @@ class Change:
                 else:
                     origin.parent.mkdir(parents=True, exist_ok=True)
                     now.rename(origin)
-            if self.undo_records:
-                self.undo_records()
+            for step in self.after_undo:
+                step()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count, islice
@@ -217,10 +217,11 @@ class StudyFolder:
         """Move each file to the path wanted for it, and return where each went.
 
         Nothing is overwritten: where audio already has that stem, it gets STEM.2, STEM.3 and so on.
+        If one cannot be moved, none is.
         """
         taken: dict[Path, set[str]] = {}
         claimed = []
-        with self.locked():
+        with self.locked(), ExitStack() as on_error:
             for file, wanted in moves:
                 folder = wanted.parent
                 if folder not in taken:
@@ -231,8 +232,10 @@ class StudyFolder:
                 free = _free_paths(wanted, taken[folder])
                 path = next(p for p in free if p == file or not os.path.lexists(p))
                 shutil.move(file, path)
+                on_error.callback(shutil.move, path, file)
                 taken[folder].add(fold(path.stem))
                 claimed.append(path)
+            on_error.pop_all()
         return claimed
 
     def _trash_folder(self) -> Path:

@@ -11,6 +11,7 @@ from voicecheck.core.candidate import Candidate, ClipScores
 from voicecheck.core.details import Details, parse_settings
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import count, listed
+from voicecheck.gui.clones.regrouping import MergeDialog, RenameDialog, SplitDialog
 from voicecheck.gui.generate.tools import cloning_buttons
 from voicecheck.gui.importing import dialogs
 from voicecheck.gui.importing.pair_dialog import PairDialog
@@ -26,6 +27,7 @@ from voicecheck.gui.widgets.builders import (
     label,
     panel,
     row,
+    shortcut,
 )
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
@@ -46,6 +48,8 @@ _FIXED_COLUMNS = 2
 
 
 class ClonesPage(View):
+    """The page where clones are added, described and regrouped."""
+
     def __init__(self, model: StudyModel, playback: Playback) -> None:
         super().__init__(model)
         self._playback = playback
@@ -58,12 +62,16 @@ class ClonesPage(View):
         self._name = label("", "title", wrap=False)
         self._name.setMinimumWidth(1)
         self.pair = button("Pair with sentences…", self._pair)
-        self.delete = button("Delete candidate", self._delete)
+        self.delete = button("Delete", self._delete)
+        self.rename = button("Rename…", lambda: self._regroup(RenameDialog))
+        self.merge = button("Merge…", lambda: self._regroup(MergeDialog))
+        self.split = button("Split…", lambda: self._regroup(SplitDialog))
+        shortcut(self, "F2", lambda: self._regroup(RenameDialog))
         fields = QFormLayout()
         fields.addRow("Settings", self.settings)
         fields.addRow("Cost", self.cost)
         fields.addRow("Notes", self.notes)
-        heading = row((self._name, 1), self.pair, self.delete)
+        heading = row((self._name, 1), self.pair, self.rename, self.merge, self.split, self.delete)
         below = panel(column(heading, row((fields, 1), (self.problems, 1), spacing=14)))
         below.setFixedHeight(190)
         tools = row(
@@ -73,7 +81,7 @@ class ClonesPage(View):
         )
         full = panel(column(tools, (self.table, 1), label(_LEGEND, "quiet"), below))
         advice = (
-            "Write the kit to get what a cloner needs, then bring its output here: files, folders, "
+            "Write the kit to get what a cloner needs, then drop its output here: files, folders, "
             "a zip or a meta.lst. They are paired with sentences by name or by what is said."
         )
         self._stack = QStackedLayout(self)
@@ -97,6 +105,7 @@ class ClonesPage(View):
         ]
 
     def bring(self, paths: list[Path]) -> None:
+        """Ask about these clones, then import them."""
         dialogs.ImportDialog(self, self.model, self._playback, paths).open()
 
     @property
@@ -157,6 +166,8 @@ class ClonesPage(View):
             lines.append(f"No clip for {count(len(missing), 'sentence')}: {listed(missing)}.")
         self.problems.show_sections([("", lines or ["Nothing is missing or unusable."])])
         self.pair.setEnabled(bool(self._doubtful(candidate)))
+        self.merge.setEnabled(len(self.model.result.candidates) > 1)
+        self.split.setEnabled(len(candidate.clips) > 1)
 
     @staticmethod
     def _doubtful(candidate: Candidate) -> list[ClipScores]:
@@ -183,6 +194,10 @@ class ClonesPage(View):
             PairDialog.for_clips(
                 self, self.model, self._playback, self._doubtful(self._candidate)
             ).open()
+
+    def _regroup(self, dialog: type[RenameDialog | MergeDialog | SplitDialog]) -> None:
+        if self._candidate:
+            dialog(self, self.model, self._candidate).open()
 
     def _delete(self) -> None:
         if candidate := self._candidate:

@@ -1,4 +1,4 @@
-"""Bringing audio into the study from the window, by dropping or by choosing."""
+"""Importing audio into the study from the window, by dropping or by choosing."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -6,27 +6,38 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QWidget
 
+from voicecheck.core.details import Method
 from voicecheck.core.wording import listed
 from voicecheck.gui.importing.pair_dialog import PairDialog
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import Form
+from voicecheck.gui.widgets.message import Message
 from voicecheck.study.edits import Imported
 from voicecheck.study.folder import AUDIO_EXTENSIONS, CLONES
-from voicecheck.study.names import check_candidate, safe_part
+from voicecheck.study.names import safe_part
 from voicecheck.worker.jobs.importing import Import
+
+_REGROUPING = "If that is not how they were made, use Merge or Split on the Clones page."
+_METHODS = {
+    "Not known": None,
+    "Zero-shot: from a short reference, with no training": Method.ZERO_SHOT,
+    "Trained: fine-tuned on this voice": Method.TRAINED,
+}
 
 
 def choose_files(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
+    """Ask for audio files, zips or lists."""
     patterns = " ".join(
         f"*{extension}" for extension in [*sorted(AUDIO_EXTENSIONS), ".zip", ".lst"]
     )
     kinds = f"Audio, zip or meta.lst ({patterns})"
-    if names := QFileDialog.getOpenFileNames(parent, "Bring in audio", "", kinds)[0]:
+    if names := QFileDialog.getOpenFileNames(parent, "Import audio", "", kinds)[0]:
         then([Path(name) for name in names])
 
 
 def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    """Ask for a folder."""
     if name := QFileDialog.getExistingDirectory(parent, title):
         then(Path(name))
 
@@ -40,17 +51,35 @@ def bring(
     part: str,
     name: str = "",
     replace: bool = False,
+    method: Method | None = None,
 ) -> None:
+    """Import in the worker, then show the grouping and ask about unpaired files."""
     study = model.study
 
     def done(outcome: Imported) -> None:
         if outcome.added and study is model.current:
             model.undoable.append(outcome.as_change(study))
         model.said.emit(str(outcome), bool(outcome.refused))
-        if outcome.doubts and study is model.current:
+        if study is not model.current:
+            return
+        if len(outcome.groups) > 1 or outcome.refused:
+            sections = [
+                ("Candidates", outcome.grouping()),
+                ("Left out", outcome.refused),
+                ("", [_REGROUPING] if len(outcome.groups) > 1 else []),
+            ]
+            shown = Message(parent, "What was imported", [s for s in sections if s[1]])
+            shown.finished.connect(lambda: pair(outcome))
+            shown.open()
+        else:
+            pair(outcome)
+
+    def pair(outcome: Imported) -> None:
+        if outcome.doubts:
             PairDialog(parent, model, playback, outcome.doubts).open()
 
-    model.start_job("Importing", Import(study.root, tuple(paths), part, name, replace), done=done)
+    job = Import(study.root, tuple(paths), part, name, replace, method)
+    model.start_job("Importing", job, done=done)
 
 
 class WhoseDialog(Form):
@@ -69,23 +98,34 @@ class WhoseDialog(Form):
 
 
 class ImportDialog(Form):
+    """Asks what to call some clones, and how they were made."""
+
     def __init__(
         self, parent: QWidget, model: StudyModel, playback: Playback, paths: list[Path]
     ) -> None:
         intro = (
             f"{listed([path.name for path in paths], 3)} will be copied in, and paired with "
-            "sentences by name or by what is said. Each subfolder becomes its own candidate."
+            "sentences by name or by what is said. Subfolders, and names that differ by more than "
+            "a seed, become separate candidates."
         )
         super().__init__(parent, "Add clones", intro, "Add")
+        self._study = model.study
         self._start = partial(bring, parent, model, playback, paths, part=CLONES)
         whole = len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() == ".zip")
         source = paths[0] if whole else paths[0].parent
         self.name = QLineEdit(safe_part(source.name if source.is_dir() else source.stem))
         self.name.selectAll()
+        self.method = QComboBox()
+        self.method.addItems(list(_METHODS))
         self.replace = QCheckBox("Replace its older clips of the same sentences")
         self.fields.addRow("Candidate name", self.name)
+        self.fields.addRow("How it was made", self.method)
         self.fields.addRow("", self.replace)
         self.name.setFocus()
 
     def submit(self) -> None:
-        self._start(name=check_candidate(self.name.text()), replace=self.replace.isChecked())
+        self._start(
+            name=self._study.group_name(CLONES, self.name.text()),
+            replace=self.replace.isChecked(),
+            method=_METHODS[self.method.currentText()],
+        )
