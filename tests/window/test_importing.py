@@ -54,6 +54,14 @@ def test_an_import_asks_the_method_and_shows_its_grouping(user, bare, demo_folde
     assert "out/16: 2 clips from s01_16.wav and s02_16.wav" in shown
     user.until(lambda: "out/32" in user.model.details)
     assert user.model.details["out/32"].method == "trained"
+    user.dialog().accept()
+    user.until(lambda: "out/32" in user.model.result.judgements)
+    page = user.window.clones
+    page.table.select("out/32")
+    assert page.method.chosen == "trained"
+    page.method.setFocus()
+    user.press("Up")
+    user.until(lambda: bare.database.details()["out/32"].method == "zero-shot")
 
 
 def test_candidates_are_renamed_merged_and_split_and_it_is_all_undone(user, demo):

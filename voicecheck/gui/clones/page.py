@@ -32,6 +32,7 @@ from voicecheck.gui.widgets.builders import (
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
 from voicecheck.listening.rows import Source
+from voicecheck.present.labels import short_labels
 from voicecheck.present.palette import SHAPES
 from voicecheck.present.summary import clip_text, coverage, unmeasured
 from voicecheck.study import edits
@@ -45,6 +46,7 @@ _LEGEND = "   ".join(
     ]
 )
 _FIXED_COLUMNS = 2
+_NAME_PIXELS = 220
 
 
 class ClonesPage(View):
@@ -54,9 +56,12 @@ class ClonesPage(View):
         super().__init__(model)
         self._playback = playback
         self._edited: str | None = None
-        self.table = Table("Candidates by sentence", (220, 66, 38), by_cell=True)
+        self.table = Table("Candidates by sentence", (_NAME_PIXELS, 66, 38), by_cell=True)
         self.settings = QLineEdit(placeholderText="nfe=32, cfg=2")
+        self.method = dialogs.MethodBox()
         self.cost = QLineEdit(placeholderText="Optional")
+        self.cost.setAccessibleName("Cost")
+        self.method.setAccessibleName("Method")
         self.notes = QPlainTextEdit(tabChangesFocus=True)
         self.problems = Notes()
         self._name = label("", "title", wrap=False)
@@ -69,16 +74,14 @@ class ClonesPage(View):
         shortcut(self, "F2", lambda: self._regroup(RenameDialog))
         fields = QFormLayout()
         fields.addRow("Settings", self.settings)
-        fields.addRow("Cost", self.cost)
+        fields.addRow("Method", row(self.method, label("Cost", wrap=False), (self.cost, 1)))
         fields.addRow("Notes", self.notes)
         heading = row((self._name, 1), self.pair, self.rename, self.merge, self.split, self.delete)
-        below = panel(column(heading, row((fields, 1), (self.problems, 1), spacing=14)))
-        below.setFixedHeight(190)
-        tools = row(
-            *self._tools(),
-            STRETCH,
-            label("Or drop files, folders or a zip here.", "quiet", wrap=False),
-        )
+        below = panel(column(heading, row((fields, 3), (self.problems, 2), spacing=14)))
+        below.setFixedHeight(170)
+        hint = label("Or drop them here.", "quiet", wrap=False)
+        hint.setMinimumWidth(1)
+        tools = row(*self._tools(), STRETCH, hint)
         full = panel(column(tools, (self.table, 1), label(_LEGEND, "quiet"), below))
         advice = (
             "Write the kit to get what a cloner needs, then drop its output here: files, folders, "
@@ -91,6 +94,7 @@ class ClonesPage(View):
         self.table.moved.connect(self._show_candidate)
         self.table.activated.connect(self._play)
         self.settings.textEdited.connect(self._keep_details)
+        self.method.activated.connect(self._keep_details)
         self.cost.textEdited.connect(self._keep_details)
         self.notes.textChanged.connect(self._keep_details)
 
@@ -126,10 +130,15 @@ class ClonesPage(View):
             for clip in candidate.clips:
                 by_place[number, clip.sentence].append(clip)
 
+        names = [candidate.name for candidate in result.candidates]
+        labels = short_labels(names, _NAME_PIXELS - 16, self.fontMetrics().horizontalAdvance)
+
         def cell(row: int, column: int) -> Cell:
             candidate = result.candidates[row]
             if column < _FIXED_COLUMNS:
-                return Cell((candidate.name, coverage(candidate))[column])
+                return Cell(
+                    (labels[candidate.name], coverage(candidate))[column], tip=candidate.name
+                )
             sentence = sentences[column - _FIXED_COLUMNS]
             clips = by_place[row, sentence]
             lines = [f"{clip.file}: {clip_text(result, clip)}" for clip in clips] or ["No clip"]
@@ -143,18 +152,20 @@ class ClonesPage(View):
             return Cell(SHAPES[verdict] + seeds, theme().verdict(verdict), tip, centred=True)
 
         headings = ["Candidate", "Clips", *(sentence[-3:] for sentence in sentences)]
-        self.table.fill(headings, [candidate.name for candidate in result.candidates], cell)
+        self.table.fill(headings, names, cell)
         self._show_candidate()
 
     def _show_candidate(self) -> None:
         if (candidate := self._candidate) is None:
             self._edited = None
             return
-        typing = any(field.hasFocus() for field in (self.settings, self.cost, self.notes))
+        fields = self.settings, self.method, self.cost, self.notes
+        typing = any(field.hasFocus() for field in fields)
         if candidate.name != self._edited or not typing:
             self._edited = None
             details = self.model.details.get(candidate.name, Details())
             self.settings.setText(details.settings_text)
+            self.method.choose(details.method)
             self.cost.setText(details.cost)
             self.notes.setPlainText(details.notes)
             self._edited = candidate.name
@@ -180,6 +191,7 @@ class ClonesPage(View):
                 settings=parse_settings(self.settings.text()),
                 notes=self.notes.toPlainText(),
                 cost=self.cost.text(),
+                method=self.method.chosen,
             )
             self.model.set_details(self._edited, typed)
 

@@ -29,6 +29,11 @@ class _NamingForm(Form):
         self.name = QLineEdit(name)
         self.name.selectAll()
 
+    def _add_list(self, ticks: QListWidget) -> None:
+        self.fields.addRow(ticks)
+        ticks.ensurePolished()
+        ticks.doItemsLayout()  # Its rows were measured before the theme had padded them.
+
     def _new_name(self, allowed: Sequence[str] = ()) -> str:
         name = self._study.group_name(CLONES, self.name.text())
         regrouping.check_unused(name, self._model.result.judgements.keys() - allowed)
@@ -77,7 +82,7 @@ class MergeDialog(_NamingForm):
         self.list = CandidateList(model.result, [candidate.name])
         kin = [name for name in model.result.judgements if f"{name}/".startswith(f"{family}/")]
         self.tick_family = button(f"Tick all in {family[-24:]}", lambda: self.list.tick(kin))
-        self.fields.addRow(self.list)
+        self._add_list(self.list)
         self.fields.addRow("Merged name", row((self.name, 1), self.tick_family))
         self.tick_family.setVisible(len(kin) > 1)
         self.setTabOrder(self.list, self.name)
@@ -113,7 +118,7 @@ class SplitDialog(_NamingForm):
             item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
             self.items[clip.file] = item
         self.list.setCurrentRow(0)
-        self.fields.addRow(self.list)
+        self._add_list(self.list)
         self.fields.addRow("New candidate", self.name)
         self.list.setFocus()
 

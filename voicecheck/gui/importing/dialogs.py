@@ -21,9 +21,25 @@ from voicecheck.worker.jobs.importing import Import
 _REGROUPING = "If that is not how they were made, use Merge or Split on the Clones page."
 _METHODS = {
     "Not known": None,
-    "Zero-shot: from a short reference, with no training": Method.ZERO_SHOT,
-    "Trained: fine-tuned on this voice": Method.TRAINED,
+    "Zero-shot, from a short reference": Method.ZERO_SHOT,
+    "Trained on this voice": Method.TRAINED,
 }
+
+
+class MethodBox(QComboBox):
+    """Chooses how a candidate was made."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.addItems(list(_METHODS))
+
+    @property
+    def chosen(self) -> Method | None:
+        return _METHODS[self.currentText()]
+
+    def choose(self, method: Method | None) -> None:
+        """Show this method."""
+        self.setCurrentIndex(list(_METHODS.values()).index(method))
 
 
 def choose_files(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
@@ -70,6 +86,7 @@ def bring(
             ]
             shown = Message(parent, "What was imported", [s for s in sections if s[1]])
             shown.finished.connect(lambda: pair(outcome))
+            shown.resize(720, 360)
             shown.open()
         else:
             pair(outcome)
@@ -115,8 +132,7 @@ class ImportDialog(Form):
         source = paths[0] if whole else paths[0].parent
         self.name = QLineEdit(safe_part(source.name if source.is_dir() else source.stem))
         self.name.selectAll()
-        self.method = QComboBox()
-        self.method.addItems(list(_METHODS))
+        self.method = MethodBox()
         self.replace = QCheckBox("Replace its older clips of the same sentences")
         self.fields.addRow("Candidate name", self.name)
         self.fields.addRow("How it was made", self.method)
@@ -127,5 +143,5 @@ class ImportDialog(Form):
         self._start(
             name=self._study.group_name(CLONES, self.name.text()),
             replace=self.replace.isChecked(),
-            method=_METHODS[self.method.currentText()],
+            method=self.method.chosen,
         )
