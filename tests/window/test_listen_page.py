@@ -1,5 +1,6 @@
 """The Listen page on a hand-made result: its rows, its faults, and tests that are sent away."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -65,15 +66,27 @@ def test_a_fault_is_heard_by_a_click_or_a_key(user, view):
     assert cue.start < 0.2 < cue.end
     assert "“number” is missing" in user.messages[-1]
     assert "Echo" in tracks.accessibleDescription()
+    user.press("B", "Return")
+    assert POOR not in user.window.status.message.text()
 
 
 def test_it_fits_a_small_screen(user, view):
     page = user.window.listen
-    user.press("B", "Return")
-    assert page.blind.isVisible()
-    # What a 960x540 window leaves beside the sidebar, and between the rulers and the messages.
-    assert page.minimumSizeHint().width() <= 780
-    assert page.minimumSizeHint().height() <= 370
+    for keys in ((), ("B", "Return"), ("Esc", "B", "Down", "Down", "Return")):
+        user.press(*keys)
+        assert page.blind.isVisible() == bool(keys)
+        # What a 960x540 window leaves beside the sidebar, and between the rulers and the messages.
+        assert page.minimumSizeHint().width() <= 780
+        assert page.minimumSizeHint().height() <= 370
+
+
+def test_a_label_shows_what_differs_from_a_sibling_that_is_not_shown(user, view):
+    result = user.model.result
+    names = [f"chatterbox/cfg_weight={c},exaggeration={e}" for c in (0, 1) for e in range(7)]
+    grid = tuple(replace(result.candidates[0], name=name) for name in names)
+    show(user, replace(result, candidates=grid))
+    labels = [track.label for track in view.tracks.tracks[2:]]
+    assert [re.findall(r"=(\d)", label) for label in labels] == [["0", str(e)] for e in range(7)]
 
 
 @needs_chromium

@@ -39,6 +39,7 @@ class Rating(NamedTuple):
 class Rated:
     """Mean ratings, and the candidate's place between the anchors."""
 
+    listeners: int
     floor: float
     candidate: float
     ceiling: float
@@ -85,10 +86,10 @@ def anchored_ratio(listeners: Sequence[Sequence[Rating]]) -> Rated:
             influences.append((rating, weight * residual))
             rounding += weight**2 * _ROUNDING_VARIANCE
     sentences = {r.sentence for r, _ in influences if r.condition is Condition.CANDIDATE}
-    if len(sentences) < MINIMUM_SENTENCES:
-        return Rated(floor, candidate, ceiling, ratio, None)
-    margin = _margin(influences, len(listeners), len(sentences), rounding)
-    return Rated(floor, candidate, ceiling, ratio, Interval(ratio, margin))
+    interval = None
+    if len(sentences) >= MINIMUM_SENTENCES:
+        interval = Interval(ratio, _margin(influences, len(own), len(sentences), rounding))
+    return Rated(len(own), floor, candidate, ceiling, ratio, interval)
 
 
 def _margin(

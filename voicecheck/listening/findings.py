@@ -1,7 +1,7 @@
 """What the votes of a blind test say, in plain words, and whether the ruler agrees."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
@@ -169,10 +169,8 @@ def against_ruler(test: BlindTest, finding: Finding, result: Result) -> tuple[st
     if axis is None:
         return ()
     if finding.rated and names[0] in result.judgements:
-        remarks = [_ratios_compared(result, axis, names[0], finding.rated)]
-        if faulty := result.judgements[names[0]].candidate.faulty:
-            remarks.append(f"This leaves out its {count(len(faulty), 'faulty clip')}.")
-        return (" ".join(remarks),)
+        compared = _ratios_compared(result, axis, names[0], finding.rated)
+        return (" ".join([compared, *_caveats(result, axis, names[0], finding.rated)]),)
     pairs = finding.preferences or ([(names[0], names[1])] if test.kind is Kind.PREFERENCE else [])
     return tuple(
         _orders_compared(result, axis, a, b, clear=bool(finding.preferences))
@@ -197,6 +195,17 @@ def _ratios_compared(result: Result, axis: Axis, name: str, rated: Rated) -> str
         )
     only = "the ruler passes" if ruler else "the listeners pass"
     return f"Listeners and ruler disagree on {axis}: {both}. Only {only} it at {line}."
+
+
+def _caveats(result: Result, axis: Axis, name: str, rated: Rated) -> Iterator[str]:
+    candidate = result.judgements[name].candidate
+    heard, measured = rated.interval, candidate.axes[axis].interval
+    if heard and measured and (heard.low > measured.high or heard.high < measured.low):
+        yield f"Listeners put it clearly {'higher' if heard.low > measured.high else 'lower'}."
+    if rated.listeners < votes.MINIMUM_LISTENERS:
+        yield f"That is from {count(rated.listeners, 'listener')} only."
+    if candidate.faulty:
+        yield f"This leaves out its {count(len(candidate.faulty), 'faulty clip')}."
 
 
 def _orders_compared(result: Result, axis: Axis, a: str, b: str, *, clear: bool) -> str:

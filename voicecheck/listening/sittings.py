@@ -2,7 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -54,6 +55,13 @@ class Sitting:
         """The audio of the next trial, one source for each of the test's players."""
         number = len(self.votes)
         return TrialAudio(self.test, result).sources(self.plan[number], number)
+
+    def coming_clips(self, result: Result, trials: int) -> Iterator[list[Source]]:
+        """The audio of some trials after the next, as far as the study still has it."""
+        audio, first = TrialAudio(self.test, result), len(self.votes) + 1
+        with suppress(VoicecheckError):
+            for number, trial in enumerate(self.plan[first : first + trials], start=first):
+                yield audio.sources(trial, number)
 
     def vote(self, database: Database, choice: Answer, heard: Sequence[Source]) -> None:
         """Store the answer to the next trial, whose `clips` were `heard`."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from textwrap import shorten
 
 from PySide6.QtCore import Qt, Signal
@@ -30,6 +31,7 @@ from voicecheck.support.errors import VoicecheckError
 
 _ARROWS = {Answer.A: ("Left", "←"), Answer.TIE: ("Down", "↓"), Answer.B: ("Right", "→")}
 _MOST_PLAYERS = 3
+_TRIALS_AHEAD = 4
 _LONGEST_TEXT = 200  # Characters, which fit the smallest window.
 
 
@@ -68,11 +70,13 @@ class BlindView(QWidget):
                 self._text,
                 row(STRETCH, *self.players, STRETCH),
                 row(STRETCH, *self.votes.values(), STRETCH),
-                spacing=12,
+                spacing=8,
             )
         )
         self.outcome = Notes()
         self.outcome.setAccessibleName("The result")
+        self.outcome.hide()
+        self._trial.hide()
         self._undo = button("Undo the last vote (Backspace)", self.undo)
         self._next = button("", self.go_on, "primary")
         self._pause = button("Pause (Esc)", self.left.emit)
@@ -81,7 +85,7 @@ class BlindView(QWidget):
         self.setLayout(
             column(
                 panel(
-                    column(self._count, self._progress, *middle, foot, margin=14, spacing=8),
+                    column(self._count, self._progress, *middle, foot, margin=12, spacing=6),
                     "card",
                 )
             )
@@ -163,7 +167,12 @@ class BlindView(QWidget):
             self.hint.setText(sentence(str(error)))
             return
         self.hint.setText("Loading…")
-        self._playback.when_loaded(self._sources, partial(self._ready, sitting.test))
+        # A model voice takes longer to load than a file, and the wait would give it away. So a
+        # trial waits for the next as well, and those after that are fetched meanwhile.
+        coming = list(sitting.coming_clips(result, _TRIALS_AHEAD))
+        waited_for = [*self._sources, *chain(*coming[:1])]
+        self._playback.when_loaded(waited_for, partial(self._ready, sitting.test))
+        self._playback.fetch(list(chain(*coming)))
 
     def _ready(self, test: BlindTest) -> None:
         token = object()  # So that hearing a clip in one trial does not count for the next.

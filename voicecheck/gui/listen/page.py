@@ -54,6 +54,7 @@ class ListenPage(View):
         AnswersDialog(self, self.model).open()
 
     def _begin(self, sitting: Sitting) -> None:
+        self.model.say("")  # The last message may name a candidate.
         self._show(self.blind)
         self.blind.begin(sitting)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea
 
@@ -14,7 +14,7 @@ from voicecheck.audio.timeline import Timeline, same_place, same_span
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Grade
 from voicecheck.core.wording import sentence
-from voicecheck.gui.listen.tracks import Track, Tracks, describe
+from voicecheck.gui.listen.tracks import Track, Tracks, describe, row_labels
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import STRETCH, View, button, column, label, row, shortcut
@@ -29,10 +29,7 @@ _FIRST_CANDIDATE = 2
 _WORD_MARGIN = 0.03
 _FAULT_MARGIN = 0.4  # Seconds. A missing word can only be heard from its neighbours.
 _WORDS_SHOWN = 40
-_HINT = (
-    "1-9 play or switch at the same word · Click a word or drag to loop, Esc ends it · "
-    "F plays the next fault"
-)
+_HINT = "1-9 play a row · Click a word, or drag, to loop; Esc ends it · F plays the next fault"
 
 
 class SideBySide(View):
@@ -120,6 +117,10 @@ class SideBySide(View):
         self._playback.stop()
         self._playback.hold(False)
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:  # The sentence's colours are in its markup.
+            self._refresh_if_shown()
+
     def _reopen(self) -> None:
         self._playback.close()
         self._playback.hold(True)
@@ -160,8 +161,11 @@ class SideBySide(View):
         result = self.model.result
         if not (order := self.sentences_with_audio(result)):
             return
-        place = order.index(self.sentence) if self.sentence in order else 0
-        self.sentence, candidates = order[place], self.shown_candidates
+        if self.sentence not in order:  # Open where the leader can be heard.
+            said = {clip.sentence for best in result.ranked[:1] for clip in best.candidate.clips}
+            self.sentence = next((sentence for sentence in order if sentence in said), order[0])
+        place = order.index(self.sentence)
+        candidates = self.shown_candidates
         before, self._rows = self._rows, rows_for(result, self.sentence, candidates)
         if [one.name for one in before] != [one.name for one in self._rows]:
             self.tracks.loops = {}  # They are kept by row, and the ranking has moved.
@@ -179,6 +183,7 @@ class SideBySide(View):
         return [one.source for one in self._rows if one.source]
 
     def _track(self, one: Row) -> Track:
+        short = row_labels(tuple(self.model.result.judgements)).get(one.name, one.name)
         remark = "Piper" if one.source else ""
         faults = one.clip.faults if one.clip else ()
         if one.clip:
@@ -188,9 +193,9 @@ class SideBySide(View):
         found = self._playback.get(one.source) if one.source else "no clip of this sentence"
         if isinstance(found, Loaded):
             timeline = Timeline(found.sound.clip.seconds, one.words or found.words)
-            return Track(one.name, remark, found, timeline, faults)
+            return Track(one.name, short, remark, found, timeline, faults)
         absence = sentence(found) if found else "Loading…"
-        return Track(one.name, remark, None, Timeline(0), faults, absence)
+        return Track(one.name, short, remark, None, Timeline(0), faults, absence)
 
     @property
     def _coloured_row(self) -> int | None:

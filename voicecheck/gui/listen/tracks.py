@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
@@ -31,7 +32,7 @@ from voicecheck.gui.widgets.waveform import draw_outline
 from voicecheck.listening.rows import Loaded
 from voicecheck.present.labels import short_labels
 
-_LABEL_WIDTH, _WORDS_HEIGHT, _TALLEST_ROW = 215, 17, 130
+_LABEL_WIDTH, _WORDS_HEIGHT, _TALLEST_ROW = 240, 17, 130
 _SHORTEST_ROW, _TAG_HEIGHT, _NAME_WIDTH = 46, 17, _LABEL_WIDTH - 48
 _DRAG_PIXELS = 5
 Span = tuple[float, float]
@@ -40,6 +41,12 @@ Span = tuple[float, float]
 def describe(fault: Fault) -> str:
     """A fault in one sentence."""
     return sentence(f"{fault.kind.label}: {fault.detail}" if fault.detail else fault.kind.label)
+
+
+@lru_cache(maxsize=1)
+def row_labels(names: tuple[str, ...]) -> dict[str, str]:
+    """Each name cut to fit a row. Give every candidate, so that none is taken for a hidden one."""
+    return short_labels(names, _NAME_WIDTH, QFontMetrics(font(12, bold=True)).horizontalAdvance)
 
 
 def _tag(fault: Fault) -> str:
@@ -51,6 +58,7 @@ class Track:
     """All that is drawn in one row."""
 
     name: str
+    label: str  # The name, cut to fit.
     remark: str
     loaded: Loaded | None
     timeline: Timeline
@@ -192,19 +200,15 @@ class Tracks(Canvas):
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            names = [track.name for track in self.tracks]
-            labels = short_labels(
-                names, _NAME_WIDTH, QFontMetrics(font(12, bold=True)).horizontalAdvance
-            )
             for number, track in enumerate(self.tracks):
-                self._draw_label(painter, number, track, labels[track.name])
+                self._draw_label(painter, number, track)
                 if track.loaded:
                     self._draw_sound(painter, number, track.loaded)
                     self._draw_words(painter, number, track)
                     self._draw_faults(painter, number, track)
         return pixmap
 
-    def _draw_label(self, painter: QPainter, number: int, track: Track, name: str) -> None:
+    def _draw_label(self, painter: QPainter, number: int, track: Track) -> None:
         colours, area = theme(), self.row_area(number)
         painter.setPen(QColor(colours.line))
         painter.setBrush(QColor(colours.card))
@@ -213,7 +217,7 @@ class Tracks(Canvas):
         key = QRectF(9, middle - 12, 24, 24)
         painter.setBrush(QColor(colours.wash))
         painter.drawRoundedRect(key, 5, 5)
-        for words, size, bold, top in ((name, 12, True, -17), (track.remark, 11, False, 0)):
+        for words, size, bold, top in ((track.label, 12, True, -17), (track.remark, 11, False, 0)):
             painter.setFont(font(size, bold=bold))
             painter.setPen(QColor(colours.text if bold else colours.quiet))
             fitted = painter.fontMetrics().elidedText(
