@@ -40,7 +40,8 @@ MOST_TRIALS = 200
 MOST_MINUTES = 60
 CARRIES_VOICE = "The page carries your voice, and whoever has the file can copy it."
 _RATE = 32_000
-_MP3_COMPRESSION = 0.77  # At this rate, 96 kbit/s.
+_BIT_RATE = 96_000
+_LAME = {"compression_level": "5"}  # Its "good" quality: three times as quick as libsndfile's.
 _LEAD_IN = _RATE // 20  # The most samples of silence before a clip.
 
 
@@ -169,19 +170,17 @@ def _copies(
 
 def _mp3(clip: Clip, samples: int) -> str:
     """As base64. Every browser decodes MP3, and at a constant bit rate size follows length."""
-    import soundfile
+    import av
 
     lead = random.SystemRandom().randrange(_LEAD_IN)
     padded = np.pad(clip.samples, (lead, samples - lead - len(clip.samples)))
+    frame = av.AudioFrame.from_ndarray(padded[None].astype(np.float32), "fltp", "mono")
+    frame.sample_rate = _RATE
     data = io.BytesIO()
-    soundfile.write(
-        data,
-        padded,
-        _RATE,
-        format="MP3",
-        bitrate_mode="CONSTANT",
-        compression_level=_MP3_COMPRESSION,
-    )
+    with av.open(data, "w", format="mp3") as container:
+        stream = container.add_stream("libmp3lame", _RATE, _LAME, layout="mono", bit_rate=_BIT_RATE)
+        assert isinstance(stream, av.AudioStream)
+        container.mux([*stream.encode(frame), *stream.encode()])
     return base64.b64encode(data.getvalue()).decode()
 
 
