@@ -1,4 +1,4 @@
-"""What the speaker plays next. Every start, stop and switch is a short fade, so none clicks."""
+"""What is played next. Every start, stop and switch is a short fade, so none clicks."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ _BETWEEN_LOOPS = round(0.15 * RATE)
 
 @dataclass(frozen=True, eq=False)
 class Cue:
+    """A part of a sound to play, once or in a loop. Times are in seconds."""
+
     tag: object  # Whatever tells the caller which this is.
     sound: Sound
     gain: float
@@ -58,12 +60,12 @@ class _Playing:
 
 
 class Mixer:
-    """`play` and `now` are for the caller's thread, and `render` for the device's."""
+    """Turns cues into samples. `render` is for the device's thread, the rest for the caller's."""
 
     def __init__(self) -> None:
         self._orders: deque[Sequence[Cue]] = deque()
         self._queue: deque[Cue] = deque()
-        self._voice: _Playing | None = None
+        self._current: _Playing | None = None
         self._fading: list[_Playing] = []
         self.heard: dict[object, float] = {}  # Seconds played, by tag.
 
@@ -72,12 +74,14 @@ class Mixer:
         self._orders.append(cues)
 
     def now(self) -> tuple[Cue, float] | None:
+        """The cue that is playing, and how many seconds into its sound."""
         if orders := list(self._orders):
             return (orders[-1][0], orders[-1][0].start) if orders[-1] else None
-        voice = self._voice
-        return (voice.cue, voice.seconds) if voice else None
+        current = self._current
+        return (current.cue, current.seconds) if current else None
 
     def render(self, frames: int) -> Floats:
+        """The next block of samples."""
         while self._orders:
             self._obey(self._orders[0])
             self._orders.popleft()  # Only now, so that `now` never sees a gap between the two.
@@ -85,20 +89,22 @@ class Mixer:
         for fading in self._fading:
             fading.add_to(block)
         self._fading = [fading for fading in self._fading if not fading.ended]
-        if voice := self._voice:
-            before = voice.seconds
-            voice.add_to(block)
-            self.heard[voice.cue.tag] = self.heard.get(voice.cue.tag, 0.0) + voice.seconds - before
-            if voice.ended:
-                self._voice = self._after(voice.cue)
+        if current := self._current:
+            before = current.seconds
+            current.add_to(block)
+            self.heard[current.cue.tag] = (
+                self.heard.get(current.cue.tag, 0.0) + current.seconds - before
+            )
+            if current.ended:
+                self._current = self._after(current.cue)
         return block
 
     def _obey(self, cues: Sequence[Cue]) -> None:
-        if self._voice:
-            self._voice.fade_out()
-            self._fading.append(self._voice)
+        if self._current:
+            self._current.fade_out()
+            self._fading.append(self._current)
         self._queue = deque(cues[1:])
-        self._voice = _Playing(cues[0], cues[0].start) if cues else None
+        self._current = _Playing(cues[0], cues[0].start) if cues else None
 
     def _after(self, cue: Cue) -> _Playing | None:
         if cue.loop_from is not None:

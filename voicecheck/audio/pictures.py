@@ -18,11 +18,14 @@ _VOICED_BELOW = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Pictures:
+    """What can be drawn of a clip besides its waveform."""
+
     spectrogram: NDArray[np.uint8]  # Rows from 8 kHz down to 0, by time.
     pitch: Floats  # Hz over time; NaN where unvoiced.
 
 
 def pictures(clip: Clip) -> Pictures:
+    """Compute a clip's spectrogram and pitch contour."""
     samples = clip.at_rate(_RATE).samples
     hop = max(80, len(samples) // _MOST_COLUMNS)
 

@@ -1,4 +1,4 @@
-"""The speaker. Its stream stays open between clips, so a key sounds at once and no end is lost."""
+"""Sound output. The stream stays open between clips, so a key sounds at once and no end is lost."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,8 @@ from voicecheck.audio.sound import RATE
 
 
 class Player:
+    """Feeds a mixer to the named output device, or to the default one."""
+
     def __init__(self, name: str | None) -> None:
         self.mixer = Mixer()
         self._resampler: soxr.ResampleStream | None = None
@@ -19,6 +21,7 @@ class Player:
         self.stream = Stream("output", name, self._fill, RATE)
 
     def play(self, cues: Sequence[Cue]) -> None:
+        """Play these in turn, in place of whatever is playing."""
         self.mixer.play(cues)
 
     def _fill(self, block: Floats, rate: int) -> None:

@@ -16,6 +16,8 @@ _MARGIN_SECONDS = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Sound:
+    """A clip with what is needed to play and draw it."""
+
     clip: Clip  # At RATE, with a peak of 1 unless it is silent.
     loudness: float | None  # ITU-R BS.1770, in LUFS.
     outline: Floats
@@ -24,6 +26,7 @@ class Sound:
 
 
 def prepare(clip: Clip) -> Sound:
+    """Resample a clip, and find its loudness, its outline and its padding."""
     import pyloudnorm
 
     clip = clip.at_rate(RATE)

@@ -23,12 +23,16 @@ _ROUNDING_VARIANCE = 1 / 12  # Of an opinion that is given as a whole number.
 
 
 class Condition(Enum):
+    """What a rated clip was: an anchor, or the candidate."""
+
     FLOOR = auto()
     CANDIDATE = auto()
     CEILING = auto()
 
 
 class Rating(NamedTuple):
+    """One listener's answer about one clip."""
+
     listener: str
     sentence: str
     condition: Condition

@@ -17,6 +17,8 @@ _LONGEST_RATED_SECONDS = 12.0
 
 
 class Kind(StrEnum):
+    """The tests. The first two rate one candidate, and the rest compare contestants."""
+
     SAME_PERSON = "same-person"
     NATIVE = "native"
     PREFERENCE = "preference"
@@ -40,6 +42,8 @@ class Kind(StrEnum):
 
 
 class Answer(StrEnum):
+    """A side, a tie, or a point on a rating scale."""
+
     A = "a"
     B = "b"
     TIE = "tie"

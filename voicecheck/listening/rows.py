@@ -57,6 +57,7 @@ class Row:
 
     @property
     def words(self) -> tuple[Word, ...]:
+        """The clip's words, with their times and grades."""
         return self.clip.scores[Axis.PRONUNCIATION].words if self.clip else ()
 
 

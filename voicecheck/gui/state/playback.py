@@ -19,6 +19,8 @@ _IDLE_TICKS = 16  # Long enough for the last block to have left the device.
 
 
 class Playback(QObject):
+    """Loads and keeps sounds, and opens the output only while it is needed."""
+
     loaded = Signal()
     ticked = Signal()
     opening = Signal()
@@ -42,6 +44,7 @@ class Playback(QObject):
         return self._sounds.get(source)
 
     def fetch(self, sources: Sequence[Source], *, pictures: bool = False) -> None:
+        """Have these loaded in the worker, unless they are here or on their way."""
         for source in sources:
             have = self._sounds.pop(source, None)
             if have is not None:
@@ -72,7 +75,7 @@ class Playback(QObject):
         )
 
     def when_loaded(self, sources: Sequence[Source], then: Callable[[], object]) -> None:
-        """Only the latest wish counts, as only the latest key should sound."""
+        """Call `then` once these have loaded. It replaces any earlier call that still waits."""
         for source in sources:
             if isinstance(self._sounds.get(source), str):
                 del self._sounds[source]  # The cause may have gone, so it gets another try.
@@ -93,6 +96,8 @@ class Playback(QObject):
         return {i: Cue(i, s, gain) for (i, s), gain in zip(sounds.items(), gains, strict=True)}
 
     def play_one(self, source: Source) -> None:
+        """Play a source as soon as it has loaded, or say why it cannot be played."""
+
         def start() -> None:
             if cues := self.cues([source]):
                 self.play([cues[0]])
@@ -104,22 +109,27 @@ class Playback(QObject):
         self.when_loaded([source], start)
 
     def play(self, cues: Sequence[Cue]) -> None:
+        """Play these in turn, in place of whatever is playing."""
         self._open().play(cues)
         self._idle = 0
 
     def stop(self) -> None:
+        """Fall silent, and forget what was waiting to load."""
         self._waiting = None
         if self._player:
             self._player.play([])
 
     def now(self) -> tuple[Cue, float] | None:
+        """The cue that is playing, and how many seconds into its sound."""
         return self._player.mixer.now() if self._player else None
 
     def seconds_heard(self, tag: object) -> float:
+        """How long the cues with this tag have played."""
         return self._player.mixer.heard.get(tag, 0.0) if self._player else 0.0
 
     @property
     def is_open(self) -> bool:
+        """Whether the output device is in use."""
         return self._player is not None
 
     def hold(self, held: bool) -> None:
@@ -129,6 +139,7 @@ class Playback(QObject):
             self._open()
 
     def close(self) -> None:
+        """Let go of the output device."""
         self._waiting = None
         if self._player:
             self._player.stream.close()
