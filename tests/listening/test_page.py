@@ -115,7 +115,7 @@ def test_too_much_audio_and_a_lost_clip_are_named(tones, monkeypatch):
 def test_importing_is_safe_to_repeat_and_reads_a_code_as_mail_leaves_it(tones, tmp_path):
     path, study = export(tones), Study(tones[0].root)
     ann, bo = code_for(path, "123451234512"), code_for(path, "5" * 12, "ぼう", "0000000b")
-    wrapped = "\r\n> ".join(ann[at : at + 20] for at in range(0, len(ann), 20))
+    wrapped = "=\r\n> ".join(ann[at : at + 20] for at in range(0, len(ann), 20))
     full_width = bo.translate({letter: letter + 0xFEE0 for letter in range(33, 127)})
     (tmp_path / "mail.txt").write_text(
         f"Hi!\n> {wrapped.upper()}\nbest\n{full_width}.", "utf-8-sig"

@@ -99,7 +99,7 @@ def test_the_listeners_ratio_stands_beside_the_rulers(tones, design, answer, rem
     assert found.candidates == (GOOD,)
     assert remark in found.against_ruler[0]
     assert found.against_ruler[0].endswith("from 1 listener only.")
-    assert ("clearly lower" in found.against_ruler[0]) == ("25%" in remark or "50%" in remark)
+    assert ("clearly lower" in found.against_ruler[0]) == ("100%" not in remark)
     assert f"ruler {90 if design is SAME_PERSON else 85}%" in found.against_ruler[0]
 
 

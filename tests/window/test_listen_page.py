@@ -80,6 +80,15 @@ def test_it_fits_a_small_screen(user, view):
         assert page.minimumSizeHint().height() <= 370
 
 
+def test_one_clip_is_rated_for_how_native_it_is(user, view):
+    user.press("B", "Down", "Return")
+    blind = user.window.listen.blind
+    user.until(lambda: blind.may_vote)
+    assert [player.isVisible() for player in blind.players] == [True, False, False]
+    user.press("B", "Left", "4")
+    assert [vote.choice for vote in blind.sitting.votes] == ["4"]
+
+
 def test_a_label_shows_what_differs_from_a_sibling_that_is_not_shown(user, view):
     result = user.model.result
     names = [f"chatterbox/cfg_weight={c},exaggeration={e}" for c in (0, 1) for e in range(7)]

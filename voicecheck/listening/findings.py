@@ -201,7 +201,8 @@ def _caveats(result: Result, axis: Axis, name: str, rated: Rated) -> Iterator[st
     candidate = result.judgements[name].candidate
     heard, measured = rated.interval, candidate.axes[axis].interval
     if heard and measured and (heard.low > measured.high or heard.high < measured.low):
-        yield f"Listeners put it clearly {'higher' if heard.low > measured.high else 'lower'}."
+        side = "higher" if heard.low > measured.high else "lower"
+        yield f"Listeners put it clearly {side} than the ruler does."
     if rated.listeners < votes.MINIMUM_LISTENERS:
         yield f"That is from {count(rated.listeners, 'listener')} only."
     if candidate.faulty:

@@ -28,7 +28,7 @@ _ANSWERS = {letter: answer for answer, letter in LETTERS.items()}
 _CODE = re.compile(
     rf"({PREFIX}-([0-9a-f]{{12}})-([0-9a-f]{{8}})-((?:[0-9a-f]{{2}})+)-(\w+))-([0-9a-f]{{8}})"
 )
-_WRAPPING = re.compile(r"[\s>\u00ad\u200b]")  # What mail adds to a long line, and to a quoted one.
+_WRAPPING = re.compile(r"[\s>=\u00ad\u200b]")  # What mail adds to a long line, and to a quoted one.
 
 
 @dataclass(frozen=True)
