@@ -147,9 +147,6 @@ class ListeningResult:
         return "\n".join([self.title, *self.lines])
 
 
-Ears = ListeningResult  # The name by which present/ imports it.
-
-
 class _CurrentAudio:
     """Tells which votes were cast on audio that the study still has."""
 
