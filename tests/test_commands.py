@@ -33,6 +33,12 @@ def test_judge(voicecheck, scores):
     assert "[bold]a looks ready" in voicecheck("judge", scores, *JUDGE).stdout
 
 
+def test_judge_reads_the_digits_of_a_japanese_keyboard(voicecheck, scores):
+    scores.write_text("name,voice,pronunciation\na,０．６２,－０．３\n", encoding="utf-8")  # noqa: RUF001
+    (entry,) = json.loads(voicecheck("judge", scores, *JUDGE, "--json").stdout)["candidates"]
+    assert (entry["voice"]["raw"], entry["pronunciation"]["raw"]) == (0.62, -0.3)
+
+
 def test_quick_commands_load_nothing_heavy(voicecheck, scores, demo):
     def imports(*arguments):
         return set(voicecheck(*arguments, prelude=LIST_IMPORTS).stderr.split())

@@ -1,6 +1,7 @@
 """Reading a CSV of numbers from any scorer."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from voicecheck.core.result import Result
@@ -26,7 +27,7 @@ def judge_table(path: Path, baselines: Baselines, thresholds: Thresholds) -> Res
 
 
 def _score(cell: str, where: str) -> Score:
-    cell = cell.replace("\N{MINUS SIGN}", "-")
+    cell = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
     if _THOUSANDS_OR_DECIMAL.fullmatch(cell):
         raise VoicecheckError(
             f"{where}: “{cell}” could be thousands or a decimal; write it with a point or without"
