@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from voicecheck.core.checked import Checked as Checked
     from voicecheck.core.faults import Fault as Fault
     from voicecheck.core.faults import FaultKind as FaultKind
+    from voicecheck.core.ruler import Axis as Axis
     from voicecheck.core.verdict import Verdict as Verdict
     from voicecheck.support.errors import Cancelled as Cancelled
     from voicecheck.support.errors import VoicecheckError as VoicecheckError
@@ -33,6 +34,7 @@ _MODULES = {
     "Checked": "core.checked",
     "Fault": "core.faults",
     "FaultKind": "core.faults",
+    "Axis": "core.ruler",
     "Verdict": "core.verdict",
     "VoicecheckError": "support.errors",
     "Cancelled": "support.errors",
@@ -45,7 +47,9 @@ def __dir__() -> list[str]:
     return sorted({*globals(), *_MODULES})
 
 
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'voicecheck' has no attribute {name!r}")
-    return getattr(import_module(f"voicecheck.{_MODULES[name]}"), name)
+if not TYPE_CHECKING:  # A type checker would otherwise take any misspelt name for one of these.
+
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module 'voicecheck' has no attribute {name!r}")
+        return getattr(import_module(f"voicecheck.{_MODULES[name]}"), name)

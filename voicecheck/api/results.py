@@ -112,7 +112,7 @@ class StudyResult(Result):
         """What each setting of a grid does on each axis."""
         return effects(self)
 
-    def compare(self, first: str, second: str) -> dict[Axis, Difference]:
+    def compare(self, first: str, second: str) -> dict[str, Difference]:
         """How far the first candidate is ahead of the second on each axis, paired by sentence."""
         return {axis: compare(self, self[first].name, self[second].name, axis) for axis in Axis}
 
