@@ -162,11 +162,11 @@ def _unfit_to_replace(
             return str(error)
         return None
 
-    replacing_ = [file for file in new if file.slot in older]
-    found = in_parallel(problem, replacing_, control, "Checking")
-    problems = dict(zip(replacing_, found, strict=True))
-    readable = {file.slot for file in replacing_ if not problems[file]}
-    unfit = [file for file in replacing_ if file.slot not in readable]
+    contenders = [file for file in new if file.slot in older]
+    found = in_parallel(problem, contenders, control, "Checking")
+    problems = dict(zip(contenders, found, strict=True))
+    readable = {file.slot for file in contenders if not problems[file]}
+    unfit = [file for file in contenders if file.slot not in readable]
     outcome.refused += [
         f"Left out {file.found.label}, and kept the older one: {problems[file]}." for file in unfit
     ]
@@ -174,16 +174,17 @@ def _unfit_to_replace(
 
 
 def _copy(files: list[Incoming], drafts: Path, part: str, control: Control) -> dict[Incoming, Path]:
-    copies = {}
-    for done, file in enumerate(files):
-        control.step("Copying", done, len(files))
-        copies[file] = drafts / f"{done}{file.found.suffix}"
+    copies = {file: drafts / f"{number}{file.found.suffix}" for number, file in enumerate(files)}
+
+    def copy(file: Incoming) -> None:
         wanted = {copies[file]: file.found.path}
         if part == REFERENCE and (transcript := file.found.path.with_suffix(".txt")).exists():
             wanted[copies[file].with_suffix(".txt")] = transcript
-        for copy, source in wanted.items():
-            with replacing(copy) as draft:
+        for target, source in wanted.items():
+            with replacing(target) as draft:
                 shutil.copyfile(source, draft)
+
+    list(in_parallel(copy, files, control, "Copying"))  # Most of the time is waiting for the disk.
     return copies
 
 
