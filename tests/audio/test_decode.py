@@ -25,7 +25,8 @@ WAV = tone().encoded("wav")
     ],
     ids=range(7),
 )
-def test_a_bad_file_names_its_cause(tmp_path, content, cause):
+def test_a_bad_file_names_its_cause(tmp_path, monkeypatch, content, cause):
+    monkeypatch.chdir(tmp_path)  # Where a playlist would look for other.wav.
     (tmp_path / "other.wav").write_bytes(WAV)
     (tmp_path / "a.mp3").write_bytes(content)
     with pytest.raises(BadAudio, match=cause):
@@ -73,9 +74,9 @@ def test_a_tag_that_is_not_utf_8_does_no_harm(tmp_path):
     assert decode(tmp_path / "a.wav").seconds == 2
 
 
-def test_channels_in_opposite_phase_do_not_cancel(tmp_path):
-    samples = tone().samples
-    soundfile.write(tmp_path / "a.wav", np.column_stack([samples, -samples]), 16_000)
+@pytest.mark.parametrize("gains", [(1, -1), (0.1, 1), (1, 0)])
+def test_the_loudest_channel_is_kept_and_none_cancels_it(tmp_path, gains):
+    soundfile.write(tmp_path / "a.wav", np.outer(tone().samples, gains), 16_000)
     assert decode(tmp_path / "a.wav").peak == pytest.approx(0.3, abs=0.01)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -29,6 +30,7 @@ def test_nothing_finished_is_lost(demo, meter, activity, moment):
         user.kill()
         told = [line.split() for line in [first, *user.stdout] if line.endswith("\n")]
     assert told
+    assert user.returncode == -signal.SIGKILL, "it had stopped by itself"
     study = StudyFolder.open(demo.root)
     recordings.recover(study)
     assert study.notice is None

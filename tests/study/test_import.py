@@ -111,7 +111,7 @@ def test_imports_at_the_same_moment_lose_nothing_and_double_nothing(study, sourc
 
     def run(batch):
         def wait(step):
-            if (step.doing, step.done) == ("Copying", 19):
+            if (step.doing, step.done) == ("Copying", 20):
                 together.wait(30)
 
         import_audio(study, [source / str(batch % 4)], None, Control(wait), name="x")
@@ -287,7 +287,7 @@ def test_a_zip_past_the_limit_or_damaged_is_refused(bare, add, tmp_path, monkeyp
         archive.writestr("s01.wav", bytes(2000))
     (tmp_path / "cut.zip").write_bytes((tmp_path / "out.zip").read_bytes()[:-30])
     monkeypatch.setattr(limits, "UNPACKED_ZIP_BYTES", 1000)
-    for name, cause in (("out.zip", "limit"), ("cut.zip", "cannot be unpacked")):
+    for name, cause in (("out.zip", "unpacks to more than"), ("cut.zip", "cannot be unpacked")):
         with pytest.raises(VoicecheckError, match=cause):
             add(tmp_path / name)
     assert not placed(bare)
@@ -308,7 +308,11 @@ def test_the_kit_goes_out_and_its_list_comes_back(bare, add, source):
     assert bare.sentences()["s09"] == "A new sentence."
 
 
-def test_a_kit_overwrites_only_an_earlier_kit(bare):
+def test_a_kit_overwrites_only_an_earlier_kit(bare, source):
+    write_kit(bare, source)
+    bare.set_sentences({"a": "Reworded."})
+    write_kit(bare, source)
+    assert (source / "sentences.txt").read_text().strip() == "Reworded."
     with pytest.raises(VoicecheckError, match="already has"):
         write_kit(bare, bare.root)
 
