@@ -11,8 +11,9 @@ from helpers import files_in, result_of
 import voicecheck
 from voicecheck.core.details import Details, Method
 from voicecheck.core.ruler import Axis
+from voicecheck.listening import sittings
 from voicecheck.present import history
-from voicecheck.study.database import connection
+from voicecheck.study.database import connection, recipes
 
 STORED = Path(__file__).parent.parent / "stored"
 
@@ -73,3 +74,18 @@ def test_a_new_result_is_compared_with_an_entry_of_format_one(tmp_path):
     changes = study.history()[0].changes
     assert "The voice scorer changed from v1 to test." in changes
     assert changes[-1].startswith("f5/nfe32: was “Ready”, now “Not your voice”; its clips or")
+
+
+def test_a_study_of_format_two_opens_whole(tmp_path, caplog):
+    study, chosen = stored(tmp_path, 2), "zebra/nfe=32"
+    database, before = study.folder.database, files_in(tmp_path)
+    assert database.thresholds()[Axis.VOICE] == 0.65
+    noted = Details({"nfe": "32"}, "Best so far", "10,000 yen", Method.TRAINED)
+    assert database.details()[chosen] == noted
+    assert study.history()[0].lines()[-1].startswith(f"{chosen}: Ready; voice 90%")
+    assert [(made.name, made.why) for made in study.decisions()] == [(chosen, "It is me")]
+    assert study.recipes()["fish"].settings["top_k"] == "1"
+    assert [made.text for made in recipes.made_clips(database)] == ["Sentence number 1."]
+    (sitting,) = sittings.sittings(database)
+    assert (sitting.listener, sitting.finished) == ("Ann", True)
+    assert (caplog.text, files_in(tmp_path)) == ("", before)
