@@ -35,7 +35,10 @@ class Result:
 
     def at(self, thresholds: Thresholds) -> "Result":
         """The same scores, judged at other thresholds."""
-        return replace(self, thresholds=thresholds)
+        moved = replace(self, thresholds=thresholds)
+        if "identical" in vars(self):  # Slow to find, and a dragged threshold asks on every frame.
+            vars(moved)["identical"] = self.identical
+        return moved
 
     def details_of(self, name: str) -> Details:
         """What has been noted about a candidate, which may be nothing."""
