@@ -141,6 +141,7 @@ class GenerateDialog(RunDialog):
         )
         several = self.references.count() > 1
         self.fields.setRowVisible(self.references, several and self._takes_reference)
+        self.fit()
 
     def job(self) -> Generate:
         kind, target, model = self._chosen, self.target.text().strip(), self.model

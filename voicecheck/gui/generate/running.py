@@ -71,6 +71,11 @@ class RunDialog(Form):
 
     def accept(self) -> None:
         self.attempt(self._check)
+        self.fit()
+
+    def fit(self) -> None:
+        """Take the height that the wrapped text now needs."""
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def done(self, result: int) -> None:
         self._closed = True
@@ -91,8 +96,12 @@ class RunDialog(Form):
         self.model.backend.call(
             job,
             done=unless_closed(lambda outcome: self._checked(job, outcome)),
-            failed=unless_closed(lambda message: self.problem.setText(sentence(message))),
+            failed=unless_closed(self._refuse),
         )
+
+    def _refuse(self, message: str) -> None:
+        self.problem.setText(sentence(message))
+        self.fit()
 
     def _checked(self, job: Agreeable[Any], outcome: object) -> None:
         model, parent, doing, troubles = self.model, self._parent, self.doing, self.troubles

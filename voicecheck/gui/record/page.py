@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabBar
 
 from voicecheck.audio.sound import outline
@@ -45,11 +45,11 @@ _PARTS = {TAKES: "Takes", REFERENCE: "Reference", OTHERS: "Other people"}
 _PURPOSES = {
     TAKES: "Read it in your usual English. Two takes give a verdict; ten or more make it firm.",
     REFERENCE: "What the cloner is given: about 7 s, in any language. The text below is its "
-    "transcript. One in your own language often leaks less accent, so try both.",
+    "transcript. Record several to compare them.",
     OTHERS: "Optional: other people, ideally on this microphone, join the voice floor.",
 }
 _NO_REFERENCE = " The cloner will also need a recording from the Reference tab."
-_LONG_TEXT = 160
+_LONG_TEXT, _ROOMY_HEIGHT = 160, 450
 
 
 def _identity(slot: Slot) -> tuple[str, list[str]]:
@@ -76,6 +76,7 @@ class RecordPage(View):
         self.prompt = label("", centred=True)
         self.transcript = QPlainTextEdit(tabChangesFocus=True, placeholderText="What you say")
         self.transcript.setFont(font(19))
+        self.transcript.setMinimumHeight(64)
         self._scope, self.meter = Scope(), LevelMeter()
         self.status = label("", centred=True)
         self.status.setMinimumHeight(36)
@@ -97,22 +98,23 @@ class RecordPage(View):
             button("Edit sentences…", lambda: SentencesDialog(self, self.model).open()),
             button("Bring in files…", lambda: dialogs.choose_files(self, self.bring)),
         )
-        self._list = panel(column(self.parts, self.person, self.table, tools))
-        self._list.setFixedWidth(340)
+        changes = row(self._delete, self._pair, self.rename, self.trim)
+        self._list = panel(column(self.parts, self.person, self.table, changes, tools))
+        self._list.setMinimumWidth(290)
+        self._list.setMaximumWidth(340)
+        for yielding in (self.devices, self.meter):  # In the smallest window.
+            yielding.setMinimumWidth(100)
         device = row(
             label("Microphone", "quiet"),
-            self.devices,
+            (self.devices, 9),
             button("Rescan", self._rescan),
             STRETCH,
-            self.meter,
+            (self.meter, 7),
         )
-        changes = self._delete, self._pair, self.rename, self.trim
-        actions = row(STRETCH, self.record, self._again, self._play, *changes, STRETCH)
+        actions = row(STRETCH, self.record, self._again, self._play, STRETCH)
         texts = self._heading, self._purpose, (self.prompt, 3), (self.transcript, 3)
-        stage = column(
-            *texts, (self._scope, 2), self.status, actions, device, margin=18, spacing=10
-        )
-        self.setLayout(row(self._list, (panel(stage, "card"), 1), spacing=12))
+        stage = column(*texts, (self._scope, 2), self.status, actions, device, margin=12, spacing=6)
+        self.setLayout(row((self._list, 1), (panel(stage, "card"), 2), spacing=12))
         self.setFocusProxy(self.table)
 
     def _wire(self) -> None:
@@ -156,6 +158,9 @@ class RecordPage(View):
         if not event.spontaneous():
             self._playback.close()
             self._rescan()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_slot()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # Minimising the window must not end a take.
@@ -219,7 +224,8 @@ class RecordPage(View):
         self._heading.setText("Your reference" if self.part == REFERENCE else place)
         text = (slot.text or slot.label) if slot else "Add sentences with “Edit sentences…”."
         self.prompt.setText(text[: 4 * _LONG_TEXT] + "…" * (len(text) > 4 * _LONG_TEXT))
-        self.prompt.setFont(font(28 if len(text) < _LONG_TEXT else 15))
+        large = 28 if self.height() > _ROOMY_HEIGHT else 20
+        self.prompt.setFont(font(large if len(text) < _LONG_TEXT else 15))
         if slot and _identity(slot) != (self._shown and _identity(self._shown)):
             # What is being typed is newer than the file, and has yet to reach it.
             typing = self._shown and self._shown.key == slot.key and self._typing.isActive()
