@@ -3,13 +3,12 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from voicecheck.cli import options, terminal
-from voicecheck.core.wording import sentence
-from voicecheck.support.errors import VoicecheckError, explain
+from voicecheck.support.errors import VoicecheckError
 
 if TYPE_CHECKING:
     from voicecheck.cloning.consent import Notice
@@ -114,48 +113,47 @@ def generate(
     With no cloner, command or server, runs NAME's stored recipes again.
     """
     from voicecheck.cloning.settings import parse_grid
-    from voicecheck.study.panel import people
 
-    settings, everybody = parse_grid(grid or []), people(folder)
-
-    def run(root: Path) -> bool:
-        study = options.open_study(root)
-        outcome = study.generate(
-            name,
-            cloner=cloner,
-            url=url,
-            command=command,
-            server=server,
-            grid=settings,
-            seeds=seeds,
-            at_once=at_once,
-            timeout=timeout,
-            remember=remember,
-            agree=_asking(yes),
-            measure=score,
-            named_like=[other for other in everybody if other != root],
-            control=terminal.progress(),
-        )
-        terminal.say(f"{root.name}: {outcome}" if everybody else str(outcome))
-        terminal.section("Failed", outcome.failures_by_cause)
-        if score and (outcome.made or outcome.already_there):
-            result = study.score(control=terminal.progress())
-            if not everybody:
-                terminal.say("")
-                terminal.print_result(result, result.records)
-        return not outcome.failures
-
-    def run_for_person(root: Path) -> bool:
-        terminal.tell(f"{root.name}:")
-        try:
-            return run(root)
-        except Exception as error:  # Whatever is wrong with one study, the others go on.
-            terminal.say(f"{root.name}: {sentence(f'stopped: {explain(error)}')}")
-            return False
-
-    whole = [run_for_person(root) for root in everybody] or [run(folder)]
-    if not all(whole):
+    asked: dict[str, Any] = {
+        "cloner": cloner,
+        "url": url,
+        "command": command,
+        "server": server,
+        "grid": parse_grid(grid or []),
+        "seeds": seeds,
+        "at_once": at_once,
+        "timeout": timeout,
+        "remember": remember,
+        "agree": _asking(yes),
+        "measure": score,
+        "control": terminal.progress(),
+    }
+    if not (_generate_for_panel if options.is_panel(folder) else _generate_for_study)(
+        folder, name, asked
+    ):
         raise typer.Exit(1)
+
+
+def _generate_for_study(folder: Path, name: str, asked: dict[str, Any]) -> bool:
+    study = options.open_study(folder)
+    outcome = study.generate(name, **asked)
+    terminal.say(str(outcome))
+    terminal.section("Failed", outcome.failures_by_cause)
+    if asked["measure"] and (outcome.made or outcome.already_there):
+        result = study.score(control=terminal.progress())
+        terminal.say("")
+        terminal.print_result(result, result.records)
+    return not outcome.failures
+
+
+def _generate_for_panel(folder: Path, name: str, asked: dict[str, Any]) -> bool:
+    outcomes = options.open_panel(folder).generate(name, **asked)
+    failures = [f"{person}: {why}" for person, why in outcomes.failed.items()]
+    for person, outcome in outcomes.done.items():
+        terminal.say(f"{person}: {outcome}")
+        failures += [f"{person}, {line}" for line in outcome.failures_by_cause]
+    terminal.section("Failed", failures)
+    return not failures
 
 
 def produce(
