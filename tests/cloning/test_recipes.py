@@ -50,6 +50,13 @@ def test_a_reworded_sentence_is_made_again(study, fish):
     assert len(list(study.folder.root.glob(".trash/*/clones/fish/b*.wav"))) == 2
 
 
+def test_a_reworded_sentence_is_pointed_out_in_candidates_that_are_not_run(study, fish):
+    fish({"top_k": [1, 2]})
+    study.folder.set_sentences({"a": "The first one.", "b": "Another one."})
+    assert "fish/top_k=1 has clips of sentences" in fish({"top_k": 2})[0].advice[-1]
+    assert len(clones(study)) == 4
+
+
 @pytest.mark.parametrize("change", ["audio", "transcript", "file"])
 def test_a_replaced_reference_has_every_clip_made_again(study, fish, change):
     fish()
@@ -165,7 +172,7 @@ def test_a_panel_gets_each_persons_reference_and_one_name(study, voicecheck, tmp
         arguments = "--cloner", "fish", "--url", url, "--grid", "top_k=1,2", "--no-score"
         done = voicecheck("generate", panel, "--name", "fish", *arguments)
     assert done.returncode == 1
-    assert "ben: Stopped: the reference ben.wav" in done.stdout
+    assert "ben: the reference ben.wav" in done.stdout
     assert (len(asked), len({r.fields["references"][0]["audio"] for r in asked})) == (12, 3)
     for person in ("aiko", "chen", "dara"):
         assert list(Study(panel / person).recipes()) == ["fish", "fish/top_k=2"]
@@ -184,5 +191,6 @@ def test_a_clip_is_measured_while_the_next_is_being_made(study, monkeypatch):
         return (500, b"") if late else a_tone(asked)
 
     monkeypatch.setattr(study._meter, "measure", noting)
+    monkeypatch.setattr(study._meter, "stored", lambda _: None)
     with cloner_server(answer) as (url, _):
         assert study.generate("x", server=url, measure=True).made == 2

@@ -123,27 +123,29 @@ class Generation:
         )
         self._known = stored.recipes(study.database)
         filled = {entry.group for entry in contents.of(CLONES)}
-        namer = Namer(self._known, study.database.details(), filled, preparer.paths, elsewhere)
+        system, details = recipes[0].system, study.database.details()
+        namer = Namer(system, self._known, details, filled, preparer.paths, elsewhere)
         self._candidates = dict(
             zip(namer.names([p.recipe for p in distinct]), distinct, strict=True)
         )
-        self._stale = self._find_stale(contents)
+        stale = self._find_stale(contents)
+        self._stale = {e: clip for e, clip in stale.items() if e.group in self._candidates}
+        self._outdated = sorted({entry.group for entry in stale} - self._candidates.keys())
         self._wanted = self._find_missing(contents)
         if len(contents.entries) - len(self._stale) + len(self._wanted) > limits.CLIPS_IN_STUDY:
             raise VoicecheckError(f"the study would have over {limits.CLIPS_IN_STUDY:,} clips")
 
     def _find_stale(self, contents: Contents) -> dict[Entry, Made]:
-        """The generated clips whose sentence, reference or command has changed since."""
-        made = {
-            (clip.candidate, clip.file, clip.digest): clip
-            for clip in stored.made_clips(self._study.database)
-        }
+        """The generated clips whose sentence has changed, or whose inputs this run changes."""
+        made = {(c.candidate, c.file, c.digest): c for c in stored.made_clips(self._study.database)}
+        places = {(candidate, file) for candidate, file, _ in made}
         stale = {}
         for entry in contents.of(CLONES):
-            if runnable := self._candidates.get(entry.group):
-                clip = made.get((entry.group, entry.path.name, digest(entry.path)))
-                text = self._texts.get(entry.sentence or "")
-                if clip and (clip.inputs != runnable.inputs or text not in (None, clip.text)):
+            place = entry.group, entry.path.name
+            if place in places and (clip := made.get((*place, digest(entry.path)))):
+                runnable = self._candidates.get(entry.group)
+                reworded = self._texts.get(entry.sentence or "", clip.text) != clip.text
+                if reworded or (runnable and runnable.inputs != clip.inputs):
                     stale[entry] = clip
         return stale
 
@@ -175,6 +177,10 @@ class Generation:
                 "reference or the command has changed."
             )
         advice = [line for runnable in busy.values() for line in runnable.advice()]
+        advice += [
+            f"{name} has clips of sentences that were reworded since; generate it again too."
+            for name in self._outdated
+        ]
         uploads = any(r.cloner.uploads_voice(r.recipe.settings) for r in busy.values())
         return Notice.of(lines, advice, stored=is_stored, uploads=uploads)
 

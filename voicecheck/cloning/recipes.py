@@ -143,7 +143,7 @@ class Preparer:
         if recipe.reference_digest and name not in self.paths:  # It may have been renamed.
             same = (n for n, path in self.paths.items() if digest(path) == recipe.reference_digest)
             name = next(same, name)
-        name = references.choose(self.paths, name, "the setting reference=NAME")
+        name = references.choose(self.paths, name, "--grid reference=NAME")
         if name not in self._references:
             self._references[name] = references.load(name, self.paths[name])
         return self._references[name]
