@@ -70,7 +70,7 @@ class Database:
             return f"{self.path} is damaged. {lost} are not shown."
         stamp = datetime.now().strftime("%Y%m%d-%H%M%S-%f")
         aside = self.path.rename(self.path.with_name(f"study.damaged-{stamp}.db"))
-        return f"study.db was damaged and is kept as {aside.name}. {lost} start afresh."
+        return f"{self.path} was damaged and is kept as {aside.name}. {lost} start afresh."
 
     def read(self, query: str, *values: object) -> list[Any]:
         """The rows of one query."""
