@@ -17,7 +17,7 @@ from voicecheck.support.errors import BadAudio, NoSpeech
 
 # FFmpeg also reads playlists, which would let a "clip" open other files or the network.
 _CONTAINERS = "wav,w64,flac,mp3,mov,aac,ogg,matroska,aiff,caf,au,asf,amr,wv"
-# Before version 19, which needs Python 3.12, PyAV refuses a tag that is not UTF-8 unless told.
+# Before version 19, PyAV refuses a tag that is not UTF-8 unless told.
 _LENIENT_TAGS: dict[str, Any] = (
     {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
 )
