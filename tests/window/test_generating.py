@@ -12,6 +12,7 @@ from helpers import READY
 
 from voicecheck import Study
 from voicecheck.audio.decode import decode
+from voicecheck.cloning.consent import Notice
 from voicecheck.gui.generate.dialog import GenerateDialog
 from voicecheck.gui.generate.produce_dialog import ProduceDialog
 from voicecheck.gui.generate.running import NoticeDialog
@@ -103,6 +104,19 @@ def test_a_stored_recipe_is_shown_before_it_runs_again(user, bare):
         assert len(asked) == 1
         shown.ok.click()
         user.told("Made 1 clip; 1 already there")
+
+
+def test_the_voice_leaves_the_machine_only_after_a_yes(user, bare, monkeypatch):
+    """The worker's answer is made by hand, so that no far server need be named."""
+    far, jobs = Notice(("To another machine.",), (), stored=False, uploads=True), []
+    user.open(bare.root, "clones")
+    monkeypatch.setattr(user.model.backend, "call", lambda _, done=bool, **__: done(far))
+    monkeypatch.setattr(user.model, "start_job", lambda _, job, done: jobs.append(job))
+    with cloner_server() as (url, _):
+        generating(user, "Fish Speech", url).accept()
+    assert (notice(user).ok.text(), jobs) == ("Send my voice", [])
+    notice(user).ok.click()
+    assert [job.agreed for job in jobs] == [far]
 
 
 def test_a_reference_is_renamed_and_trimmed_and_that_is_undone(user, bare):
