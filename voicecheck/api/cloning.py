@@ -18,7 +18,7 @@ from voicecheck.support.work import Control
 if TYPE_CHECKING:
     from voicecheck.cloning.consent import Agree
     from voicecheck.cloning.generate import Generated
-    from voicecheck.cloning.manifest import Shelf
+    from voicecheck.cloning.manifest import OutputFolder
     from voicecheck.cloning.produce import Produced
     from voicecheck.cloning.recipes import Preparer
     from voicecheck.cloning.references import Reference
@@ -134,7 +134,7 @@ class Cloning(OpenStudy):
         an address that has moved or was not stored.
         """
         from voicecheck.cloning import runs
-        from voicecheck.cloning.manifest import Shelf
+        from voicecheck.cloning.manifest import OutputFolder
         from voicecheck.cloning.produce import Production
         from voicecheck.cloning.recipes import at_address
 
@@ -146,10 +146,16 @@ class Cloning(OpenStudy):
             if Path(out).resolve().is_relative_to(self.folder.folder(part).resolve()):
                 raise VoicecheckError(f"{out} is part of the study; choose another folder")
         with runs.running(Path(out), "audio") as run:
-            shelf = Shelf(Path(out))
-            texts = _texts(sentences, shelf)
+            out_folder = OutputFolder(Path(out))
+            texts = _texts(sentences, out_folder)
             production = Production(
-                candidate, runnable, texts, shelf, tries=tries, best_of=best_of, at_once=at_once
+                candidate,
+                runnable,
+                texts,
+                out_folder,
+                tries=tries,
+                best_of=best_of,
+                at_once=at_once,
             )
             production.ask(recipe, agree)
             if production.wanted:
@@ -189,9 +195,11 @@ class Cloning(OpenStudy):
         return found[references.choose(found, name, "its name")]
 
 
-def _texts(given: AnyPath | Mapping[str, str] | Sequence[str], shelf: "Shelf") -> dict[str, str]:
+def _texts(
+    given: AnyPath | Mapping[str, str] | Sequence[str], out_folder: "OutputFolder"
+) -> dict[str, str]:
     """Sentences by id. Bare texts keep the ids that an earlier run into the folder gave them."""
-    earlier = {record.id: record.text for record in shelf.records.values()}
+    earlier = {record.id: record.text for record in out_folder.records.values()}
     if isinstance(given, str | PathLike):
         return sentence_lists.load(Path(given), earlier)
     if isinstance(given, Mapping):

@@ -19,20 +19,20 @@ _HOPELESS = (401, 402, 403, web.THROTTLED)
 _POLL_SECONDS = 0.05
 
 
-class Gate:
+class Throttle:
     """Lets a few requests through at a time."""
 
     def __init__(self, at_once: int) -> None:
         if not 1 <= at_once <= MOST_AT_ONCE:
             raise VoicecheckError(f"from 1 to {MOST_AT_ONCE} requests can be sent at once")
         self.at_once = at_once
-        self._places = threading.Semaphore(at_once)
+        self._slots = threading.Semaphore(at_once)
         self._failures: list[str] = []
 
     @contextmanager
-    def passing(self, control: Control) -> Iterator[None]:
-        """Wait for a place. After several requests in a row got nowhere, fail as they did."""
-        with self._places:
+    def slot(self, control: Control) -> Iterator[None]:
+        """Wait for a slot. After several requests in a row got nowhere, fail as they did."""
+        with self._slots:
             control.check()
             if len(self._failures) >= _FAILURES_BEFORE_STOPPING:
                 raise VoicecheckError(self._failures[-1])

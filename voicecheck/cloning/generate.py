@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from voicecheck.cloning import consent, runs
-from voicecheck.cloning.batch import Gate, work_through
+from voicecheck.cloning.batch import Throttle, work_through
 from voicecheck.cloning.consent import Agree, Notice
 from voicecheck.cloning.naming import Namer
 from voicecheck.cloning.recipes import Preparer, Runnable, at_address, for_storing
@@ -187,7 +187,7 @@ class Generation:
     def begin(self, agree: Agree, *, is_stored: bool, remember: bool, at_once: int | None) -> None:
         """Have the run agreed to. Only then are its recipes stored and stale clips trashed."""
         usual = min(runnable.cloner.kind.at_once for runnable in self._candidates.values())
-        self._gate = Gate(usual if at_once is None else at_once)
+        self._throttle = Throttle(usual if at_once is None else at_once)
         recipes = {n: self._to_store(n, r, remember) for n, r in self._candidates.items()}
         notice = self._notice(is_stored=is_stored)
         self._advice = notice.advice
@@ -197,12 +197,12 @@ class Generation:
 
     def run(self, run: runs.Run, control: Control) -> Generated:
         """Make what is missing, after `begin`. One clip's failure stops no other."""
-        gate, runnables = self._gate, self._candidates.values()
+        throttle, runnables = self._throttle, self._candidates.values()
 
         def make(clip: _Wanted, inner: Control) -> str | None:
             runnable, text = self._candidates[clip.candidate], self._texts[clip.sentence]
             try:
-                with gate.passing(inner):
+                with throttle.slot(inner):
                     output, _ = runnable.speak(clip.sentence, text, clip.number, run, inner)
                 self._keep(output, clip)
             except Cancelled:
@@ -211,7 +211,7 @@ class Generation:
                 return f"{clip.candidate}, {_stem(clip.sentence, clip.number)}: {explain(error)}"
             return None
 
-        outcomes = work_through(self._wanted, make, gate.at_once, control, "Generating")
+        outcomes = work_through(self._wanted, make, throttle.at_once, control, "Generating")
         failures = list(filter(None, outcomes))
         asked = sum(runnable.recipe.seeds for runnable in runnables) * len(self._texts)
         made, there = len(outcomes) - len(failures), asked - len(outcomes)

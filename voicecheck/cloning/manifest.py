@@ -63,7 +63,7 @@ def describe_try(seed: str, checked: Checked) -> Json:
     }
 
 
-class Shelf:
+class OutputFolder:
     """The output folder. Only audio that passed is ever inside it."""
 
     def __init__(self, folder: Path) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from voicecheck.cloning import consent
-from voicecheck.cloning.batch import Gate, work_through
+from voicecheck.cloning.batch import Throttle, work_through
 from voicecheck.cloning.consent import Agree, Notice
-from voicecheck.cloning.manifest import Record, Shelf, describe_try
+from voicecheck.cloning.manifest import OutputFolder, Record, describe_try
 from voicecheck.cloning.recipes import Runnable
 from voicecheck.cloning.runs import Run
 from voicecheck.core.checked import Checked
@@ -63,7 +63,7 @@ class Production:
         candidate: str,
         runnable: Runnable,
         texts: Mapping[str, str],
-        shelf: Shelf,
+        out_folder: OutputFolder,
         *,
         tries: int,
         best_of: int,
@@ -73,20 +73,20 @@ class Production:
             raise VoicecheckError("there are no sentences to speak")
         if not (1 <= tries <= MOST_TRIES and 1 <= best_of <= MOST_TRIES):
             raise VoicecheckError(f"a sentence gets from 1 to {MOST_TRIES} tries")
-        shelf.check_ours(texts)
-        self._candidate, self._runnable, self._shelf = candidate, runnable, shelf
+        out_folder.check_ours(texts)
+        self._candidate, self._runnable, self._out = candidate, runnable, out_folder
         self._tries, self._best_of = max(tries, best_of), best_of
-        self._gate = Gate(runnable.cloner.kind.at_once if at_once is None else at_once)
+        self._throttle = Throttle(runnable.cloner.kind.at_once if at_once is None else at_once)
         self._checking = threading.Semaphore(cores())
         self._records = [self._record(sentence, text) for sentence, text in texts.items()]
         self.wanted = [record for record in self._records if record.kept is None]
 
     def _record(self, sentence: str, text: str) -> Record:
         """A sentence's record, as far as an earlier run's still stands."""
-        inputs, old = self._runnable.inputs, self._shelf.records.get(fold(sentence))
+        inputs, old = self._runnable.inputs, self._out.records.get(fold(sentence))
         if old is None or (old.id, old.text, old.inputs) != (sentence, text, inputs):
             return Record(sentence, text, inputs, reason="not tried yet")
-        if self._shelf.holds(old):
+        if self._out.holds(old):
             return old
         return Record(sentence, text, inputs, old.tries, reason=old.reason or "not tried yet")
 
@@ -118,8 +118,8 @@ class Production:
         """Make what is missing. The manifest is written however this ends."""
         before = sum(len(record.tries) for record in self._records)
         for record in self.wanted:
-            earlier = self._shelf.records.get(fold(record.id))
-            self._shelf.set_aside(earlier.id if earlier else record.id)
+            earlier = self._out.records.get(fold(record.id))
+            self._out.set_aside(earlier.id if earlier else record.id)
 
         def make(record: Record, inner: Control) -> None:
             self._make(record, run, check, inner)
@@ -127,11 +127,11 @@ class Production:
         self._write_manifest()
         try:
             # More threads than requests, so that the cloner works on while clips are checked.
-            work_through(self.wanted, make, self._gate.at_once + cores(), control, "Producing")
+            work_through(self.wanted, make, self._throttle.at_once + cores(), control, "Producing")
         finally:
             manifest = self._write_manifest()
         return Produced(
-            {r.id: self._shelf.path(r.id) for r in self._records if r.kept is not None},
+            {r.id: self._out.path(r.id) for r in self._records if r.kept is not None},
             {r.id: r.reason or "" for r in self._records if r.kept is None},
             len(self._records) - len(self.wanted),
             sum(len(record.tries) for record in self._records) - before,
@@ -142,7 +142,7 @@ class Production:
         recipe = self._runnable.recipe
         heading = {"candidate": self._candidate, "cloner": recipe.cloner}
         rest = {"settings": dict(recipe.settings), "loudness_lufs": LOUDNESS_LUFS}
-        return self._shelf.write_manifest(heading | rest, self._records)
+        return self._out.write_manifest(heading | rest, self._records)
 
     def _make(self, record: Record, run: Run, check: Check, control: Control) -> None:
         from voicecheck.measure.meter import text_problem
@@ -155,7 +155,7 @@ class Production:
         for attempt in range(1, self._tries + 1):
             number = len(record.tries) + 1
             try:
-                with self._gate.passing(control):
+                with self._throttle.slot(control):
                     output, clip = self._runnable.speak(
                         record.id, record.text, number, run, control
                     )
@@ -177,19 +177,19 @@ class Production:
                 passed.append(_Passed(min(ratios), number - 1, clip))
             else:
                 record.reason = _why(checked)
-                self._shelf.save(record)
+                self._out.save(record)
             if passed and attempt >= self._best_of:
                 break
         if passed:
             self._keep(record, max(passed, key=lambda one: one.weaker))
             return
-        self._shelf.save(record)
+        self._out.save(record)
         if last:
-            last.save(self._shelf.rejected / f"{record.id}.wav")
+            last.save(self._out.rejected / f"{record.id}.wav")
 
     def _keep(self, record: Record, best: _Passed) -> None:
         clip = _finished(best.clip)
-        self._shelf.keep(record, best.place, clip.encoded("wav"), clip.seconds)
+        self._out.keep(record, best.place, clip.encoded("wav"), clip.seconds)
 
 
 def _why(checked: Checked) -> str:

@@ -47,6 +47,8 @@ _AGAIN = "Its stored recipes are shown before they run. Settings given here exte
 
 
 class GenerateDialog(RunDialog):
+    """Chooses a cloner, with its usual address and settings, or a system to run again."""
+
     doing = "Generating"
 
     def __init__(self, parent: QWidget, model: StudyModel) -> None:

@@ -28,6 +28,8 @@ _NO_RECIPE = "No candidate has a recipe yet. Make one with Generate, then come b
 
 
 class ProduceDialog(RunDialog):
+    """Chooses a candidate, the sentences and the folder."""
+
     doing = "Producing"
 
     def __init__(self, parent: QWidget, model: StudyModel) -> None:

@@ -11,7 +11,7 @@ from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.widgets.builders import Form, Notes
 from voicecheck.gui.widgets.message import Message
-from voicecheck.worker.jobs.cloning import Agreeable
+from voicecheck.worker.jobs.cloning import ClonerJob
 
 _TROUBLES_SHOWN = 200
 
@@ -55,7 +55,7 @@ class RunDialog(Form):
         self.timeout.setAccessibleName("Timeout")
         self.setMinimumWidth(760)
 
-    def job(self) -> Agreeable[Any]:
+    def job(self) -> ClonerJob[Any]:
         """The job that the fields describe."""
         raise NotImplementedError
 
@@ -103,7 +103,7 @@ class RunDialog(Form):
         self.problem.setText(sentence(message))
         self.fit()
 
-    def _checked(self, job: Agreeable[Any], outcome: object) -> None:
+    def _checked(self, job: ClonerJob[Any], outcome: object) -> None:
         model, parent, doing, troubles = self.model, self._parent, self.doing, self.troubles
 
         def report(outcome: object) -> None:

@@ -58,6 +58,8 @@ def _identity(slot: Slot) -> tuple[str, list[str]]:
 
 
 class RecordPage(View):
+    """A list of what can be recorded, beside the text to read and the microphone."""
+
     def __init__(self, model: StudyModel, playback: Playback) -> None:
         super().__init__(model)
         self._playback = playback

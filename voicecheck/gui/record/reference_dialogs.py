@@ -21,6 +21,8 @@ _TRIM_INTRO = (
 
 
 class RenameDialog(Form):
+    """Asks for a reference's new name."""
+
     def __init__(self, parent: QWidget, model: StudyModel, path: Path) -> None:
         intro = "Its name is part of the names of the candidates that are made from it."
         super().__init__(parent, "Rename the reference", intro, "Rename")
@@ -61,6 +63,8 @@ class _Span(Canvas):
 
 
 class TrimDialog(Form):
+    """Asks which part of a reference to keep, and what is said in it."""
+
     def __init__(
         self, parent: QWidget, model: StudyModel, path: Path, sound: Sound, transcript: str
     ) -> None:

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Agreeable(Job[T | Notice]):
+class ClonerJob(Job[T | Notice]):
     """Runs only if its notice is the one agreed to. Otherwise it answers with its notice."""
 
     root: Path
@@ -38,18 +38,24 @@ class Agreeable(Job[T | Notice]):
         """Do the work."""
 
 
-class Generate(Agreeable["Generated"]):
+class Generate(ClonerJob["Generated"]):
+    """Call `Study.generate`."""
+
     def call(self, study: Study, **shared: Any) -> "Generated":
         return study.generate(**self.arguments, **shared)
 
 
-class Produce(Agreeable["Produced"]):
+class Produce(ClonerJob["Produced"]):
+    """Call `Study.produce`."""
+
     def call(self, study: Study, **shared: Any) -> "Produced":
         return study.produce(**self.arguments, **shared)
 
 
 @dataclass(frozen=True)
 class WriteKit(Job[str]):
+    """Call `Study.kit`."""
+
     root: Path
     folder: Path
     reference: str | None
