@@ -35,7 +35,7 @@ def rating(floor, candidate, ceiling, *, native=False):
 
 
 def results(study, result):
-    return sittings.ears(sittings.sittings(study.database), result)
+    return sittings.results(sittings.sittings(study.database), result)
 
 
 def heard(study, result, design):

@@ -31,8 +31,8 @@ def sit(study, result, prefer, listener="Mei", votes=12):
     return sitting
 
 
-def ears(study, result):
-    return sittings.ears(sittings.sittings(study.database), result)
+def heard(study, result):
+    return sittings.results(sittings.sittings(study.database), result)
 
 
 def test_history_keeps_each_changed_result_after_its_files_are_gone(demo, meter, result):

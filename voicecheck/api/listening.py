@@ -56,7 +56,7 @@ class Listening(OpenStudy):
 
     def listening_results(self, result: Result | None = None) -> list[sittings.ListeningResult]:
         """The result of each finished blind test, beside the ruler's."""
-        return sittings.ears(sittings.sittings(self.folder.database), result or self.score())
+        return sittings.results(sittings.sittings(self.folder.database), result or self.score())
 
     def export_votes(self, path: AnyPath) -> None:
         """Write the votes of finished blind tests as CSV."""

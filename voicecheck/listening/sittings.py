@@ -164,7 +164,7 @@ class _CurrentAudio:
         return all((*clip, digest) in self._clips for clip, digest in heard)
 
 
-def ears(taken: Sequence[Sitting], result: Result) -> list[ListeningResult]:
+def results(taken: Sequence[Sitting], result: Result) -> list[ListeningResult]:
     """The result of each test that has a finished sitting.
 
     Unfinished sittings stay hidden, so that nobody can stop when the score suits them.
@@ -203,7 +203,7 @@ def export_votes(study: StudyFolder, result: Result, path: Path) -> None:
     study.check_export(path)
     taken = sittings(study.database)
     current = _CurrentAudio(result, taken)
-    aside = {(r.test, fold(who)) for r in ears(taken, result) for who in r.finding.set_aside}
+    aside = {(r.test, fold(who)) for r in results(taken, result) for who in r.finding.set_aside}
     header = "listener test question trial time sentence a b x choice chosen audio_a audio_b counts"
     rows = [
         [

@@ -31,7 +31,7 @@ class Records:
         from voicecheck.listening import sittings
         from voicecheck.present import decision, history
 
-        heard = sittings.ears(sittings.sittings(database), result)
+        heard = sittings.results(sittings.sittings(database), result)
         decided = decision.in_force(database)
         opinions = history.second_opinions(database, result)
         return cls(heard, opinions, decided.beside(result, heard) if decided else None)

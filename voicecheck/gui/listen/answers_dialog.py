@@ -56,8 +56,8 @@ class AnswersDialog(Form):
     def _show_results(self, news: str = "", first: Collection[BlindTest] = ()) -> None:
         model = self._model
         model.sittings = sittings.sittings(model.study.database)
-        results = sittings.ears(model.sittings, model.result)
-        results.sort(key=lambda one: one.test not in first)
-        sections = [(one.title, one.lines) for one in results] or [("", [_NOTHING])]
+        found = sittings.results(model.sittings, model.result)
+        found.sort(key=lambda one: one.test not in first)
+        sections = [(one.title, one.lines) for one in found] or [("", [_NOTHING])]
         self.results.show_sections([("", filter(None, [news])), *sections])
         self.results.verticalScrollBar().setValue(0)

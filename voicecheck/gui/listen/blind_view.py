@@ -249,6 +249,6 @@ class BlindView(QWidget):
             self._show_trial()
             self.question.setText("The result")
             same = [s for s in self._model.sittings if s.test == sitting.test and s.finished]
-            found = sittings.ears([sitting], self._model.result)
-            found += sittings.ears(same, self._model.result) if len(same) > 1 else []
+            found = sittings.results([sitting], self._model.result)
+            found += sittings.results(same, self._model.result) if len(same) > 1 else []
             self.outcome.show_sections((one.title, one.lines) for one in found)

@@ -76,7 +76,7 @@ class StudyModel(QObject):
 
     def records(self) -> Records:
         """The listening tests and second opinions, set beside the result as it is now."""
-        return Records(sittings.ears(self.sittings, self.result), self.update.second_opinions)
+        return Records(sittings.results(self.sittings, self.result), self.update.second_opinions)
 
     def decision_today(self) -> decision.Decision | None:
         """The decision in force, with what has changed since once scoring has finished."""

@@ -178,7 +178,7 @@ class ListeningTab(TextTab):
 
     def describe(self, judged: Judgement) -> None:
         heard = self.model.records().heard
-        sections = [(ears.title, [ears.finding.text, *ears.against_ruler]) for ears in heard]
+        sections = [(test.title, test.lines) for test in heard]
         nothing = "No blind test has been finished. Start one on the Listen page."
         self.notes.show_sections(sections or [("", [nothing])])
 
