@@ -31,10 +31,6 @@ def sit(study, result, prefer, listener="Mei", votes=12):
     return sitting
 
 
-def heard(study, result):
-    return sittings.results(sittings.sittings(study.database), result)
-
-
 def test_history_keeps_each_changed_result_after_its_files_are_gone(demo, meter, result):
     history.record(demo.database, result)
     history.record(demo.database, score_study(demo, meter))
