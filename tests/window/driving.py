@@ -50,6 +50,10 @@ class Driver:
             self.until(lambda target=target: QApplication.activeWindow() is target)
             self.qtbot.keySequence(target.focusWidget() or target, QKeySequence(key))
 
+    def resize(self, width, height):
+        self.window.resize(width, height)
+        self.qtbot.wait(30)
+
     def click(self, widget, point):
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point.toPoint())
 
@@ -98,6 +102,19 @@ def locate(part, whole):
 
     at = int(correlate(whole, part, "valid").argmax())
     return at, np.corrcoef(part, whole[at : at + len(part)])[0, 1]
+
+
+def column_of(table, heading):
+    """The texts under a heading, from the top."""
+    model = table.model()
+    across = Qt.Orientation.Horizontal
+    column = [model.headerData(n, across) for n in range(model.columnCount())].index(heading)
+    return [table.text(row, column) for row in range(model.rowCount())]
+
+
+def row_headings(table):
+    model = table.model()
+    return [model.headerData(n, Qt.Orientation.Vertical) for n in range(model.rowCount())]
 
 
 def verdict_of(user, name):

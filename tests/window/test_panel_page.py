@@ -2,7 +2,7 @@
 
 import shutil
 
-from driving import verdict_of
+from driving import column_of, row_headings, verdict_of
 from helpers import LEAKY, READY, STRANGER
 from PySide6.QtGui import QAction
 
@@ -30,7 +30,7 @@ def test_from_a_panel_to_a_person_and_back(user, demo_folder, tmp_path):
     root = make_panel(demo_folder, tmp_path / "panel")
     user.window.open_study(root)
     page = shown(user)
-    assert [(page.people.text(row, 0), page.people.text(row, 1)) for row in range(3)] == [
+    assert list(zip(row_headings(page.people), column_of(page.people, READY), strict=True)) == [
         ("<b>ben", "▲ Accent leakage"),
         ("broken", "○ Not measured"),
         ("aiko", "● Ready"),
@@ -100,6 +100,7 @@ def test_a_study_opens_on_its_decision_and_says_when_the_evidence_changes(user, 
 def test_faults_and_settings_get_tabs_and_columns(user, bare, demo_folder):
     for name in ("f5/nfe=16", "f5/nfe=32"):
         shutil.copytree(demo_folder / "clones" / READY, bare.root / "clones" / name)
+    user.resize(1280, 720)
     user.open(bare.root)
     page = user.window.verdict
     assert [page.table.text(row, 1) for row in (0, 1)] == ["16", "32"]
@@ -109,5 +110,5 @@ def test_faults_and_settings_get_tabs_and_columns(user, bare, demo_folder):
     shutil.copy(bare.root / "clones/f5/nfe=16/s02.wav", bare.root / "clones/f5/nfe=16/s01.wav")
     user.until(lambda: page.tabs.isTabVisible(page.tabs.indexOf(page.faults)))
     page.tabs.setCurrentWidget(page.faults)
-    assert page.faults.table.text(0, 0) == "f5/nfe=16/s01.wav"
-    assert "words" in page.faults.table.text(0, 1)
+    assert [page.faults.table.text(0, column) for column in (0, 1)] == ["f5/nfe=16", "s01.wav"]
+    assert "words" in page.faults.table.text(0, 2)

@@ -13,7 +13,7 @@ from voicecheck.core.details import Details
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
-from voicecheck.core.wording import listed, percent
+from voicecheck.core.wording import count, listed, percent
 from voicecheck.present.export import Json, as_json
 from voicecheck.present.summary import NOT_MEASURED, ratio_text
 
@@ -54,9 +54,12 @@ def describe(evidence: Json) -> list[str]:
 
 
 def standing(entry: Json) -> str:
-    """One candidate's verdict and ratios."""
+    """One candidate's verdict and ratios, and how many of its clips had faults."""
     ratios = ", ".join(f"{axis} {ratio_text(entry[axis]['ratio'])}" for axis in Axis)
-    return f"{_verdict(entry)}; {ratios}"
+    faulty = entry.get("faulty", entry.get("misspoken"))
+    return f"{_verdict(entry)}; {ratios}" + (
+        f"; faults in {count(faulty, 'clip')}" if faulty else ""
+    )
 
 
 def changes(old: Json, new: Json, *, notes: bool = True) -> list[str]:

@@ -10,8 +10,7 @@ from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import count, listed, percent
 from voicecheck.present.export import FORMAT, Json, cost_json, money_cells
-from voicecheck.present.palette import SHAPES
-from voicecheck.present.summary import NOT_MEASURED, money_columns, ratio_text
+from voicecheck.present.summary import NOT_MEASURED, money_columns, ratio_text, verdict_text
 from voicecheck.study.edits import Imported
 from voicecheck.support.tables import write_table
 
@@ -39,8 +38,7 @@ def table(tally: Tally) -> tuple[list[str], list[list[str]]]:
 
 def cell_text(found: PersonVerdict) -> str:
     """One person's verdict, with its shape."""
-    doubt = " ?" if found.measured and not found.confident else ""
-    return f"{SHAPES[found.verdict]} {found.verdict.label}{doubt}"
+    return verdict_text(found.verdict, confident=found.confident)
 
 
 def person_text(found: PersonVerdict) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from voicecheck.core.candidate import Candidate
 from voicecheck.core.result import Result
 from voicecheck.core.wording import listed
+from voicecheck.present.summary import beyond_lines, mean_ratios
 
 if TYPE_CHECKING:
     from voicecheck.listening.sittings import ListeningResult
@@ -45,6 +46,7 @@ def remarks(result: Result, name: str, records: Records) -> list[str]:
         judged.next_step,
         *judged.to_settle,
         _leaks(judged.candidate),
+        *beyond_lines(result, mean_ratios(judged.candidate)),
         twins and f"Its audio is identical to {listed(twins)}: {_WHY_IDENTICAL}.",
         *(line for test in records.heard if name in test.candidates for line in test.against_ruler),
         *records.second_opinions.get(name, ()),

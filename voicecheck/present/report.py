@@ -13,6 +13,7 @@ from voicecheck.core.panel import PanelCandidate, Tally
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
 from voicecheck.present import panel, summary
+from voicecheck.present.chart import tag
 from voicecheck.present.palette import COLOURS, SHAPES
 from voicecheck.present.remarks import Records, remarks
 from voicecheck.present.report_chart import ChartLayout, Point
@@ -45,7 +46,7 @@ def write_report(study: StudyFolder, result: Result, path: Path, *, audio: bool 
             judged.verdict,
             result.points[name],
             {axis: mean.interval for axis, mean in judged.candidate.axes.items()},
-            tag=str(number),  # Its row in the table.
+            tag=tag(judged, str(number)),  # Its row in the table.
         )
         for number, judged in enumerate(result.ranked, start=1)
         if (name := judged.candidate.name) in result.points

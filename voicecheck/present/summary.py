@@ -1,7 +1,7 @@
 """A result in words and table cells, the same for the terminal, the window and the report."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from voicecheck.core import settings
 from voicecheck.core.candidate import AxisMean, Candidate, ClipScores
@@ -11,13 +11,22 @@ from voicecheck.core.faults import Fault
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Level
 from voicecheck.core.verdict import Verdict
-from voicecheck.core.wording import listed, percent, sentence
+from voicecheck.core.wording import count, listed, percent, sentence
+from voicecheck.present.palette import SHAPES
 
 NOT_MEASURED = "not measured"
 _MOST_SETTING_COLUMNS = 6
-UNBEATEN_MARK = "★"
-UNBEATEN_LEGEND = f"{UNBEATEN_MARK} No other candidate beats it on both axes."
-LEGEND = f"Brackets hold 95% intervals. {UNBEATEN_LEGEND}"
+_STAR = "★"
+STAR_LEGEND = f"{_STAR} Ready, and unbeaten on both axes."
+LEGEND = f"0% is the floor and 100% the ceiling. Brackets hold 95% intervals. {STAR_LEGEND}"
+_ABOVE_THE_CEILING = {
+    Axis.VOICE: "closer than your own takes",
+    Axis.PRONUNCIATION: "above the model readings",
+}
+_BELOW_THE_FLOOR = {
+    Axis.VOICE: "less like you than strangers",
+    Axis.PRONUNCIATION: "more accented than you",
+}
 
 
 def ratio_text(ratio: float | None) -> str:
@@ -33,6 +42,45 @@ def axis_text(mean: AxisMean) -> str:
     return ratio_text(mean.ratio) + (spread or "")
 
 
+def beyond(result: Result, axis: Axis, ratio: float | None) -> str:
+    """What a ratio below 0% or above 100% means, in a few words. Any other gives nothing."""
+    if ratio is None or 0 <= ratio <= 1 or percent(ratio) in ("0%", "100%"):
+        return ""
+    if ratio > 1:
+        return _ABOVE_THE_CEILING[axis]
+    typical = result.baselines[axis].floor_is_typical
+    return "below a typical learner" if typical else _BELOW_THE_FLOOR[axis]
+
+
+def beyond_lines(result: Result, ratios: Mapping[Axis, float | None]) -> list[str]:
+    """A sentence for each ratio that is past an end of its ruler."""
+    return [
+        f"{axis.title()} {percent(ratio)} means {meaning}. "
+        f"The {'ceiling' if ratio > 1 else 'floor'} is an average, not a limit."
+        for axis, ratio in ratios.items()
+        if ratio is not None and (meaning := beyond(result, axis, ratio))
+    ]
+
+
+def mean_ratios(candidate: Candidate) -> dict[Axis, float | None]:
+    """A candidate's ratio on each axis."""
+    return {axis: mean.ratio for axis, mean in candidate.axes.items()}
+
+
+def verdict_text(verdict: Verdict, *, confident: bool = True) -> str:
+    """A verdict with its shape, and a question mark if it is in doubt."""
+    doubt = not confident and verdict is not Verdict.NOT_MEASURED
+    return f"{SHAPES[verdict]} {verdict.label}{' ?' * doubt}"
+
+
+def fault_counts(candidate: Candidate) -> str:
+    """Each kind of fault in a candidate and how many clips have it, the commonest first."""
+    kinds = Counter(
+        kind for clip in candidate.faulty for kind in dict.fromkeys(f.kind for f in clip.faults)
+    )
+    return ", ".join(f"{kind.label} in {count(n, 'clip')}" for kind, n in kinds.most_common())
+
+
 def coverage(candidate: Candidate) -> str:
     """How many of a candidate's clips were measured, out of how many."""
     return f"{min(mean.measured for mean in candidate.axes.values())}/{len(candidate.clips)}"
@@ -44,16 +92,21 @@ def setting_columns(result: Result) -> list[str]:
     return varied if len(varied) <= _MOST_SETTING_COLUMNS else []
 
 
-def name_cells(
-    result: Result, name: str, columns: Sequence[str], label: str | None = None
-) -> list[str]:
+def name_cells(result: Result, name: str, columns: Sequence[str]) -> list[str]:
     """A candidate's name less the settings that the columns hold, and then those settings."""
     own = settings.settings_of(result, name)
     in_name = settings.settings_in_name(name)
     spelt_out = in_name.keys() & columns and in_name.items() <= own.items()
-    short = (result.systems[name] or name) if spelt_out else label or name
-    stands_out = name in result.unbeaten and len(result.points) > 1
-    return [f"{short} {UNBEATEN_MARK}" if stands_out else short, *(own.get(c, "") for c in columns)]
+    return [
+        (result.systems[name] or name) if spelt_out else name,
+        *(own.get(c, "") for c in columns),
+    ]
+
+
+def star(result: Result, name: str) -> str:
+    """What follows the name of a ready candidate that no other beats on both axes."""
+    ready = result.judgements[name].verdict is Verdict.READY
+    return f" {_STAR}" if ready and name in result.unbeaten and len(result.points) > 1 else ""
 
 
 def money_columns(noted: Sequence[Details]) -> dict[str, list[str]]:
@@ -66,16 +119,20 @@ def table(result: Result) -> tuple[list[str], list[list[str]]]:
     """The headings, and a row for each candidate, best first."""
     columns = setting_columns(result)
     extras = money_columns([result.details_of(judged.candidate.name) for judged in result.ranked])
-    rows = [
-        [
-            *name_cells(result, judged.candidate.name, columns),
-            judged.title,
-            *(axis_text(judged.candidate.axes[axis]) for axis in Axis),
-            coverage(judged.candidate),
-            *(cells[row] for cells in extras.values()),
-        ]
-        for row, judged in enumerate(result.ranked)
-    ]
+    rows = []
+    for row, judged in enumerate(result.ranked):
+        candidate = judged.candidate
+        name, *values = name_cells(result, candidate.name, columns)
+        rows.append(
+            [
+                name + star(result, candidate.name),
+                *values,
+                judged.title,
+                *(axis_text(candidate.axes[axis]) for axis in Axis),
+                coverage(candidate),
+                *(cells[row] for cells in extras.values()),
+            ]
+        )
     return ["Candidate", *columns, "Verdict", *map(str.title, Axis), "Measured", *extras], rows
 
 

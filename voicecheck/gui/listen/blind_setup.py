@@ -9,6 +9,7 @@ from voicecheck.core.wording import listed
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.widgets.builders import Form, button, label
 from voicecheck.gui.widgets.candidates_dialog import CandidateList
+from voicecheck.gui.widgets.fitting import name_box
 from voicecheck.listening import contestants, sittings
 from voicecheck.listening.blind import QUESTIONS, Kind
 from voicecheck.listening.plans import Design
@@ -38,10 +39,7 @@ class BlindSetup(Form):
         with model.reporting():
             model.sittings = sittings.sittings(model.study.database)
         self._unfinished = [sitting for sitting in model.sittings if not sitting.finished]
-        self.test = QComboBox()
-        self.test.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.test = name_box("Test")
         self.test.addItems([*_KINDS.values(), *map(_resumption, self._unfinished)])
         self.question = QComboBox()
         self.question.addItems(list(QUESTIONS.values()))

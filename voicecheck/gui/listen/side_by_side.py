@@ -183,7 +183,7 @@ class SideBySide(View):
         return [one.source for one in self._rows if one.source]
 
     def _track(self, one: Row) -> Track:
-        short = row_labels(tuple(self.model.result.judgements)).get(one.name, one.name)
+        short = row_labels(self.model.result.judgements).get(one.name, one.name)
         remark = "Piper" if one.source else ""
         faults = one.clip.faults if one.clip else ()
         if one.clip:

@@ -1,8 +1,8 @@
 """One sentence as stacked waveforms, with its words above each and its faults on it."""
 
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
@@ -27,10 +27,10 @@ from voicecheck.core.ruler import Grade
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import sentence
 from voicecheck.gui.widgets.builders import CENTRE, LEFT, Canvas, tooltip
+from voicecheck.gui.widgets.fitting import fitted_labels
 from voicecheck.gui.widgets.theme import Theme, faded, font, theme
 from voicecheck.gui.widgets.waveform import draw_outline
 from voicecheck.listening.rows import Loaded
-from voicecheck.present.labels import short_labels
 
 _LABEL_WIDTH, _WORDS_HEIGHT, _TALLEST_ROW = 240, 17, 130
 _SHORTEST_ROW, _TAG_HEIGHT, _NAME_WIDTH = 46, 17, _LABEL_WIDTH - 48
@@ -43,10 +43,9 @@ def describe(fault: Fault) -> str:
     return sentence(f"{fault.kind.label}: {fault.detail}" if fault.detail else fault.kind.label)
 
 
-@lru_cache(maxsize=1)
-def row_labels(names: tuple[str, ...]) -> dict[str, str]:
-    """Each name cut to fit a row. Give every candidate, so that none is taken for a hidden one."""
-    return short_labels(names, _NAME_WIDTH, QFontMetrics(font(12, bold=True)).horizontalAdvance)
+def row_labels(names: Iterable[str]) -> Mapping[str, str]:
+    """Each name cut to fit a row."""
+    return fitted_labels(names, _NAME_WIDTH, 12, bold=True)
 
 
 def _tag(fault: Fault) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSpinBox, QStackedLayout, QWidget
 
 from voicecheck.core.panel import DEFAULT_TARGET, PanelCandidate, Standing
@@ -12,7 +13,6 @@ from voicecheck.gui.panel.model import PanelModel
 from voicecheck.gui.verdict.dialogs import SaveReport
 from voicecheck.gui.verdict.headline import Headline
 from voicecheck.gui.widgets.builders import (
-    STRETCH,
     Empty,
     Notes,
     button,
@@ -21,15 +21,16 @@ from voicecheck.gui.widgets.builders import (
     panel,
     row,
 )
+from voicecheck.gui.widgets.fitting import fitted_labels
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
 from voicecheck.present import panel as words
-from voicecheck.present.labels import short_labels
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.worker.jobs.panels import WritePanelReport
 
 _REFRESH_MS = 200  # People who are already scored arrive far faster than anybody reads.
-_COLUMN_WIDTH = 150
+_COLUMN_WIDTH, _PERSON_WIDTH = 150, 120
+_FIGURE_WIDTHS = (76, 96, 104)
 _CANDIDATE_COLUMNS = ("Candidate", "Ready for", "95% interval", "Target")
 
 
@@ -45,25 +46,26 @@ class PanelPage(QWidget):
         self.target.setValue(round(100 * DEFAULT_TARGET))
         self.target.setAccessibleName("The share of people that a candidate must be ready for")
         self.chart, self.notes = PeopleChart(), Notes()
-        self.candidates = Table("Candidates", (0, 90, 100, 110))
-        self.people = Table(
-            "People by candidates; Enter opens one", (120, _COLUMN_WIDTH), by_cell=True
-        )
+        self.candidates = Table("Candidates", (0, *_FIGURE_WIDTHS))
+        self.notes.setAccessibleName("About the selected candidate")
+        self.people = Table("People by candidates; Enter opens one", (_COLUMN_WIDTH,), by_cell=True)
+        self.people.setObjectName("named")
+        self.person = label("", "quiet")
+        self._title.setMinimumWidth(1)
         tools = row(
-            self._title,
-            STRETCH,
+            (self._title, 1),
             label("Must be ready for", "quiet", wrap=False),
             self.target,
             button("Score again", model.score),
             button("Save report…", self.save_report),
         )
         left = column((panel(column(self.chart, margin=4), "card"), 2), (self.notes, 1))
-        legend = label(f"Click a person to open their study.\n{words.LEGEND}", "quiet")
-        right = column((self.candidates, 1), (self.people, 2), legend)
+        legend = label(f"Click a person to open their study.   {words.LEGEND}", "small")
+        right = column((self.candidates, 2), (self.people, 3), self.person, legend, spacing=4)
         self._empty = Empty("", "", button("Score again", model.score))
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._empty)
-        body = row((left, 4), (right, 5), spacing=12)
+        body = row((left, 2), (right, 3), spacing=12)
         self._stack.addWidget(panel(column(tools, self.headline, (body, 1))))
         self.setFocusProxy(self.candidates)
         self._chosen = False
@@ -77,12 +79,17 @@ class PanelPage(QWidget):
         self.people.moved.connect(self._show_chart)
         self.people.clicked.connect(self._visit_cell)
         self.people.activated.connect(self._visit_cell)
+        self.people.verticalHeader().sectionClicked.connect(self._visit_cell)
         self.chart.person_clicked.connect(self._visit_point)
 
     def _reset(self) -> None:
         self._chosen = False
         self._title.setText(f"Panel: {self.model.root.name}")
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
 
     def _choose(self) -> None:
         self._chosen = True
@@ -91,6 +98,7 @@ class PanelPage(QWidget):
     def _refresh(self) -> None:
         result, model = self.model.result, self.model
         self._stack.setCurrentIndex(bool(result.candidates))
+        self._stack.activate()  # Names are cut to the width that the table then has.
         self._empty.title.setText(
             "Scoring the panel…" if model.scoring else "This panel has no verdicts yet"
         )
@@ -101,7 +109,13 @@ class PanelPage(QWidget):
         headings, rows = words.table(result)
         shown = [headings.index(heading) for heading in _CANDIDATE_COLUMNS]
         names = [candidate.name for candidate in result.candidates]
-        self.candidates.fill(_CANDIDATE_COLUMNS, names, lambda r, c: Cell(rows[r][shown[c]]))
+        labels = fitted_labels(names, self.candidates.width() - sum(_FIGURE_WIDTHS) - 32)
+
+        def cell(row: int, column: int) -> Cell:
+            text = rows[row][shown[column]]
+            return Cell(text if column else labels[text], tip=text)
+
+        self.candidates.fill(_CANDIDATE_COLUMNS, names, cell)
         if result.leader and not self._chosen:  # Until the user picks one, follow the headline.
             self.candidates.select(result.leader.name)
             self._chosen = False
@@ -132,23 +146,30 @@ class PanelPage(QWidget):
         )
 
         def cell(row: int, column: int) -> Cell:
-            if not column:
-                return Cell(people[row].name, tip=people[row].problem or "")
-            found = people[row].verdict(names[column - 1])
-            tip = f"{names[column - 1]}\n{words.person_text(found)}"
+            found = people[row].verdict(names[column])
+            tip = f"{names[column]}\n{words.person_text(found)}"
             return Cell(words.cell_text(found), theme().verdict(found.verdict), tip)
 
-        advance = self.fontMetrics().horizontalAdvance
-        headings = short_labels(names, _COLUMN_WIDTH - 12, advance).values()
-        self.people.fill(["Person", *headings], [person.name for person in people], cell)
+        keys = [person.name for person in people]
+        across, down = fitted_labels(names, _COLUMN_WIDTH - 12), fitted_labels(keys, _PERSON_WIDTH)
+        headings = [Cell(across[name], tip=name) for name in names]
+        self.people.fill(headings, keys, cell, [Cell(down[key], tip=key) for key in keys])
 
     def _show_chart(self) -> None:
-        self.chart.show_people(self.model.result, self.candidates.key or "", self.people.key)
+        result = self.model.result
+        self.chart.show_people(result, self.candidates.key or "", self.people.key)
+        for person in result.studies:
+            if person.name == self.people.key:
+                about = words.person_text(person.verdict(self._column))
+                self.person.setText(f"{person.name}. " + about.replace("\n", ". Why: "))
+
+    @property
+    def _column(self) -> str:
+        return self._columns[max(self.people.currentIndex().column(), 0)]
 
     def _visit_cell(self) -> None:
         if self.people.key and self.isVisible():  # One click can both click and activate.
-            candidate = self._columns[max(self.people.currentIndex().column() - 1, 0)]
-            self._visit(self.model.root / self.people.key, candidate)
+            self._visit(self.model.root / self.people.key, self._column)
 
     def _visit_point(self, person: str) -> None:
         self.people.select(person)

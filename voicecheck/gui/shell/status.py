@@ -14,6 +14,8 @@ _MESSAGE_MS, _PROBLEM_MS = 10_000, 30_000
 
 
 class StatusStrip(QWidget):
+    """Shows the last message, and any work with a button to stop it."""
+
     def __init__(self, model: StudyModel) -> None:
         super().__init__()
         self._model = model
@@ -24,6 +26,7 @@ class StatusStrip(QWidget):
         self.undo = button("Undo", model.undo)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(150)
+        self._bar.setAccessibleName("Progress")
         self.action = button("", self._act)
         self._expiry = QTimer(self, singleShot=True)
         self._expiry.timeout.connect(lambda: self._show_message("", False))

@@ -30,6 +30,7 @@ from voicecheck.gui.widgets.builders import (
     row,
     shortcut,
 )
+from voicecheck.gui.widgets.fitting import resize_within_screen
 from voicecheck.gui.widgets.message import Message
 from voicecheck.gui.widgets.ruler import Ruler
 from voicecheck.present.summary import baseline_lines
@@ -71,9 +72,9 @@ class Window(QMainWindow):
         for page in (self._welcome(), self.panel, *self._pages.values()):
             self._stack.addWidget(page)
         self._sidebar = self._make_sidebar()
-        self._rulers = panel(row(*self.rulers.values(), spacing=12))
-        main = column(self._rulers, (self._stack, 1), self.status, spacing=10)
-        main.setContentsMargins(12, 10, 12, 2)
+        self._rulers = panel(row(*self.rulers.values(), spacing=10))
+        main = column(self._rulers, (self._stack, 1), self.status, spacing=6)
+        main.setContentsMargins(10, 8, 10, 0)
         self.setCentralWidget(panel(row(self._sidebar, (main, 1), spacing=0)))
         self._sidebar.hide()
         self._rulers.hide()
@@ -87,7 +88,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         geometry = model.settings.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(1260, 680)
+            resize_within_screen(self, 1260, 680)
 
     def _welcome(self) -> QWidget:
         return Empty(
@@ -147,7 +148,7 @@ class Window(QMainWindow):
         if not root.is_dir():  # Opening it would make a new study there.
             self.model.warn(f"{root} has been moved or deleted")
         elif self._open(root, "verdict", from_panel=True):
-            self.verdict.start_on(candidate)
+            self.model.select(candidate)
             self.model.remember(self.panel.model.root)
 
     def back_to_panel(self) -> None:
@@ -191,6 +192,8 @@ class Window(QMainWindow):
             self._pages[name].setFocus()
             for other, tab in self._tabs.items():
                 tab.setChecked(other == name)
+            for ruler in self.rulers.values():  # Never on Listen, where a test may be blind.
+                ruler.show_candidate(name in ("clones", "verdict"))
 
     def _show_counts(self) -> None:
         result = self.model.result
@@ -207,7 +210,11 @@ class Window(QMainWindow):
             (f"{axis.title()}, scored by {baseline.scorer}", baseline_lines(baseline))
             for axis, baseline in self.model.result.baselines.items()
         ]
-        how = "A ratio is (raw - floor) / (ceiling - floor). Each ± is one standard deviation."
+        how = (
+            "These are raw scores, and each ± is one standard deviation. The window shows "
+            "(raw - floor) / (ceiling - floor) as a percentage, so the floor is 0% and the ceiling "
+            "100%. Both are averages, so a clone can score beyond either."
+        )
         Message(self, "What the baselines were measured from", [*sections, ("", [how])]).open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -38,6 +38,7 @@ class StudyModel(QObject):
 
     opened = Signal()
     changed = Signal()
+    selection_changed = Signal()
     busy_changed = Signal()
     said = Signal(str, bool)  # A message, and whether it is a problem.
     _finished = Signal(object, object)
@@ -55,6 +56,7 @@ class StudyModel(QObject):
         self.jobs: dict[int, Progress] = {}
         self.undoable: list[Change] = []
         self.last_generation: dict[str, str] = {}
+        self._picked: str | None = None
         self._crashes = self._writing = 0
         self._disk = ThreadPoolExecutor(1, "study files")
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -73,6 +75,17 @@ class StudyModel(QObject):
         """Whether the result covers every clip in the study."""
         update = self.update
         return bool(update.result) and not (update.left or update.uploads_to_allow)
+
+    @property
+    def selected(self) -> str | None:
+        """The candidate in view: the user's pick, else the decision's, else the headline's."""
+        preferred = self._picked, self.decision and self.decision.name, self.result.leader
+        return next((name for name in preferred if name and name in self.result.judgements), None)
+
+    def select(self, name: str | None) -> None:
+        """Pick a candidate, which need not have been scored yet."""
+        self._picked = name
+        self.selection_changed.emit()
 
     def records(self) -> Records:
         """The listening tests and second opinions, set beside the result as it is now."""
@@ -119,6 +132,7 @@ class StudyModel(QObject):
             self.decision = decision.in_force(study.database)
             self.result = Result(_NO_SCALE, (), thresholds, sentences=study.sentences())
             self.current, self.update, self.undoable = study, Update(), []
+            self._picked = None
             self.remember(study.root)
             self.choose(replace(self.scorers, pronunciation=BUILT_IN))  # Consent is for one study.
             self.opened.emit()

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QResizeEvent
 
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.ruler import Axis
-from voicecheck.core.verdict import Judgement
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.verdict.quadrants import MOST_LABELS, REACH, Quadrants, nearest
+from voicecheck.gui.verdict.quadrants import REACH, Mark, Quadrants, nearest
 from voicecheck.gui.widgets.builders import tooltip
+from voicecheck.gui.widgets.fitting import fitted_labels
 from voicecheck.gui.widgets.ruler import move_threshold
 from voicecheck.gui.widgets.theme import faded, theme
+from voicecheck.present.chart import MOST_NAMED, tag
 from voicecheck.present.summary import clip_text
 
 
@@ -25,16 +26,28 @@ class Chart(Quadrants):
     def __init__(self, model: StudyModel) -> None:
         super().__init__()
         self._model = model
-        self.selected: str | None = None
         self._dragged: Axis | None = None
 
-    def show_selection(self, name: str | None) -> None:
-        """Show the result as it is now, with this candidate's clips."""
-        self.selected, self._thresholds = name, self._model.result.thresholds
+    def refresh(self) -> None:
+        """Show the result as it is now, with the selected candidate's clips."""
+        result = self._model.result
+        self.selected, self._thresholds = self._model.selected, result.thresholds
         if not self._dragged:  # The scale must hold still under the pointer.
             clips = [clip for clip, _ in self._clips()]
-            self._extents = {axis: self._model.result.extent(axis, clips) for axis in Axis}
+            self._set_scales({axis: result.extent(axis, clips) for axis in Axis})
+        few = len(result.points) <= MOST_NAMED
+        names = fitted_labels(result.judgements, self._name_room, 11) if few else {}
+        marks = (
+            Mark(name, tag(judged, names.get(name, str(row))), judged.verdict, result.points[name])
+            for row, judged in enumerate(result.ranked, start=1)
+            if (name := judged.candidate.name) in result.points
+        )
+        self._marks = sorted(marks, key=lambda mark: mark.name != self.selected)
+        self._point_size = 15 if few else 12
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def _clips(self) -> Iterator[tuple[ClipScores, QPointF]]:
         result = self._model.result
@@ -44,35 +57,27 @@ class Chart(Quadrants):
                 if voice is not None and pronunciation is not None:
                     yield clip, self.place(voice, pronunciation)
 
-    def draw(self, painter: QPainter) -> None:
+    def _draw_detail(self, painter: QPainter) -> None:
         result = self._model.result
-        taken = self._draw_quadrants(painter)
-        self._draw_axes(painter)
         painter.setPen(Qt.PenStyle.NoPen)
         for clip, point in self._clips():
-            painter.setBrush(faded(theme().verdict(result.clip_verdict(clip)), 0.45))
-            painter.drawEllipse(point, 3, 3)
-        shown = [judged for judged in result.ranked if judged.candidate.name in result.points]
-        shown.sort(key=lambda judged: judged.candidate.name != self.selected)
-        points = [self.place(*result.points[judged.candidate.name]) for judged in shown]
-        for judged, point in reversed(list(zip(shown, points, strict=True))):
-            self._draw_candidate(painter, judged, point)
-        taken += [QRectF(point.x() - 6, point.y() - 6, 12, 12) for point in points]
-        for judged, point in zip(shown[:MOST_LABELS], points, strict=False):
-            name = judged.candidate.name
-            self._draw_name(painter, name, point, taken, name == self.selected)
+            painter.setBrush(faded(theme().verdict(result.clip_verdict(clip)), 0.4))
+            painter.drawEllipse(point, 2.5, 2.5)
+        for mark in self._marks:
+            # In a crowd, everybody's bars would hide the points.
+            if mark.name == self.selected or len(self._marks) <= MOST_NAMED:
+                self._draw_intervals(painter, mark)
 
-    def _draw_candidate(self, painter: QPainter, judged: Judgement, point: QPointF) -> None:
-        colour, chosen = theme().verdict(judged.verdict), judged.candidate.name == self.selected
-        painter.setPen(QPen(faded(colour, 1 if chosen else 0.55), 1.5))
-        for axis, mean in judged.candidate.axes.items():
+    def _draw_intervals(self, painter: QPainter, mark: Mark) -> None:
+        colour, point = theme().verdict(mark.verdict), self.place(*mark.ratios)
+        painter.setPen(QPen(faded(colour, 1 if mark.name == self.selected else 0.55), 1.5))
+        for axis, mean in self._model.result.judgements[mark.name].candidate.axes.items():
             if mean.interval:
                 low, high = (self._along(axis, r) for r in (mean.interval.low, mean.interval.high))
                 x, y = point.x(), point.y()
                 painter.drawLine(
                     QLineF(low, y, high, y) if axis is Axis.VOICE else QLineF(x, low, x, high)
                 )
-        self._draw_shape(painter, judged.verdict, point, chosen)
 
     def _under(self, point: QPointF) -> str | ClipScores | Axis | None:
         result = self._model.result
@@ -81,6 +86,8 @@ class Chart(Quadrants):
         ]
         if found := nearest(point, [*things, *self._clips()]):
             return found
+        if name := next((n for n, one in self.labels().items() if one.area.contains(point)), None):
+            return name
         offset = point - self._split
         lines = zip(Axis, (offset.x(), offset.y()), strict=True)
         return next((axis for axis, away in lines if abs(away) < REACH), None)
@@ -95,12 +102,9 @@ class Chart(Quadrants):
             self.clip_clicked.emit(thing)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point, plot, cursors = event.position(), self._plot, Qt.CursorShape
+        point, cursors = event.position(), Qt.CursorShape
         if axis := self._dragged:
-            across = (point.x() - plot.left()) / plot.width()
-            share = across if axis is Axis.VOICE else (plot.bottom() - point.y()) / plot.height()
-            low, high = self._extents[axis]
-            move_threshold(self._model, axis, low + share * (high - low))
+            move_threshold(self._model, axis, self._ratio_at(axis, point))
             return
         thing = self._under(point)
         if isinstance(thing, Axis):
@@ -110,10 +114,12 @@ class Chart(Quadrants):
             self.setCursor(cursors.PointingHandCursor if thing else cursors.ArrowCursor)
             if isinstance(thing, ClipScores):
                 thing = f"{thing.file}\n{clip_text(self._model.result, thing)}\nClick to hear it"
+            elif thing:
+                thing = f"{thing}\n{self._model.result.judgements[thing].title}"
             self.setToolTip(tooltip(thing) if thing else "")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._dragged:
             self._dragged = None
             self._model.keep_thresholds()
-            self.show_selection(self.selected)
+            self.refresh()

@@ -4,10 +4,14 @@ from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
 
+from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
-from voicecheck.gui.widgets.builders import Form, button, row
+from voicecheck.gui.widgets.builders import Form, button, label, row
+from voicecheck.gui.widgets.fitting import name_box
+from voicecheck.present import summary
+from voicecheck.present.palette import SHAPES
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.worker.jobs.studies import Decide, WriteReport
 
@@ -15,19 +19,35 @@ from voicecheck.worker.jobs.studies import Decide, WriteReport
 class DecideDialog(Form):
     """Asks which candidate the user has chosen, and why."""
 
-    def __init__(self, parent: QWidget, model: StudyModel, name: str | None) -> None:
+    def __init__(self, parent: QWidget, model: StudyModel) -> None:
         intro = (
             "The choice is kept with today's evidence. The study then opens on it, and says so if "
             "the evidence changes."
         )
         super().__init__(parent, "Decide", intro, "Decide")
         self._model = model
-        self.candidate, self.why = QComboBox(), QLineEdit()
+        self.candidate, self.why = name_box("Candidate"), QLineEdit(placeholderText="Optional")
+        self.standing = label()
         self.candidate.addItems([judged.candidate.name for judged in model.result.ranked])
-        self.candidate.setCurrentText(name or "")
+        self.candidate.setCurrentText(model.selected or "")
         self.fields.addRow("Candidate", self.candidate)
+        self.fields.addRow("", self.standing)
         self.fields.addRow("Why", self.why)
+        self.candidate.currentTextChanged.connect(self._show_standing)
+        self._show_standing()
         self.why.setFocus()
+
+    def _show_standing(self) -> None:
+        if judged := self._model.result.judgements.get(self.candidate.currentText()):
+            candidate = judged.candidate
+            axes = ", ".join(f"{a} {summary.axis_text(mean)}" for a, mean in candidate.axes.items())
+            faults = summary.fault_counts(candidate)
+            lines = [
+                f"{SHAPES[judged.verdict]} {judged.title}",
+                axes,
+                faults and f"it has {faults}",
+            ]
+            self.standing.setText("\n".join(map(sentence, filter(None, lines))))
 
     def submit(self) -> None:
         model = self._model

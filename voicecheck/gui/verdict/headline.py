@@ -1,9 +1,12 @@
 """The headline of a study or a panel."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from voicecheck.core.headline import Answer
-from voicecheck.gui.widgets.builders import column, label
+from voicecheck.gui.widgets.builders import column, label, restyle
+
+_ROOMY_WIDTH = 1000
 
 
 class Headline(QWidget):
@@ -13,6 +16,9 @@ class Headline(QWidget):
         super().__init__()
         self._main, self._grounds = label("", "title"), label()
         self.setLayout(column(self._main, self._grounds, spacing=2))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        restyle(self._main, "title" if self.width() >= _ROOMY_WIDTH else "heading")
 
     def show_answer(self, answer: Answer, *, final: bool) -> None:
         """Show an answer, marked as partial unless it is `final`."""

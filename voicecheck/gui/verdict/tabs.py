@@ -1,34 +1,34 @@
 """What the Verdict page says about the chosen candidate, one tab for each question."""
 
-from PySide6.QtWidgets import QComboBox
-
 from voicecheck.core.candidate import ClipScores
 from voicecheck.core.compare import compare, worst_lines
+from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis
 from voicecheck.core.verdict import Judgement
 from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
 from voicecheck.gui.widgets.builders import Notes, View, column, label, row
+from voicecheck.gui.widgets.fitting import fitted_labels, name_box
 from voicecheck.gui.widgets.table import Cell, Table
 from voicecheck.gui.widgets.theme import theme
 from voicecheck.listening.rows import Source
 from voicecheck.present import summary
 from voicecheck.present.palette import SHAPES
 from voicecheck.present.remarks import remarks
-from voicecheck.study.folder import CLONES
+
+_NAME_WIDTH = 130
 
 
 class Tab(View):
     """A view of the candidate that is chosen in the table."""
 
-    def __init__(self, model: StudyModel, candidates: Table) -> None:
+    def __init__(self, model: StudyModel) -> None:
         super().__init__(model)
-        self._candidates = candidates
-        candidates.moved.connect(self._refresh_if_shown)
+        model.selection_changed.connect(self._refresh_if_shown)
 
     def refresh(self) -> None:
-        if judged := self.model.result.judgements.get(self._candidates.key or ""):
+        if judged := self.model.result.judgements.get(self.model.selected or ""):
             self.describe(judged)
 
     def describe(self, judged: Judgement) -> None:
@@ -39,15 +39,20 @@ class Tab(View):
 class TextTab(Tab):
     """A tab of text to read."""
 
-    def __init__(self, model: StudyModel, candidates: Table) -> None:
-        super().__init__(model, candidates)
+    SUBJECT: str
+
+    def __init__(self, model: StudyModel) -> None:
+        super().__init__(model)
         self.notes = Notes()
+        self.notes.setAccessibleName(self.SUBJECT)
         self.body = column(self.notes)
         self.setLayout(self.body)
 
 
 class NextStep(TextTab):
     """What to do about the chosen candidate."""
+
+    SUBJECT = "The next step"
 
     def describe(self, judged: Judgement) -> None:
         model, candidate = self.model, judged.candidate
@@ -63,10 +68,8 @@ class NextStep(TextTab):
 class ClipsTab(Tab):
     """A tab with a table, whose rows play a clip."""
 
-    def __init__(
-        self, model: StudyModel, candidates: Table, playback: Playback, table: Table
-    ) -> None:
-        super().__init__(model, candidates)
+    def __init__(self, model: StudyModel, playback: Playback, table: Table) -> None:
+        super().__init__(model)
         self._playback, self.table = playback, table
         self._clips: list[ClipScores] = []
         self.setLayout(column(table))
@@ -80,32 +83,34 @@ class ClipsTab(Tab):
 class Faults(ClipsTab):
     """Every fault in the study, the chosen candidate's first."""
 
-    def __init__(self, model: StudyModel, candidates: Table, playback: Playback) -> None:
-        super().__init__(model, candidates, playback, Table("Faults", (170, 0)))
+    def __init__(self, model: StudyModel, playback: Playback) -> None:
+        super().__init__(model, playback, Table("Faults", (_NAME_WIDTH + 12, 90, 0)))
 
     def describe(self, judged: Judgement) -> None:
-        own = {clip.file for clip in judged.candidate.faulty}
-        found = [(clip, fault) for clip in self.model.result.clips for fault in clip.faults]
-        found.sort(key=lambda pair: pair[0].file not in own)
+        result = self.model.result
+        owners = {clip.file: one.name for one in result.candidates for clip in one.faulty}
+        labels = fitted_labels(result.judgements, _NAME_WIDTH)
+        found = [(clip, fault) for clip in result.clips for fault in clip.faults]
+        found.sort(key=lambda pair: owners.get(pair[0].file) != judged.candidate.name)
         self._clips = [clip for clip, _ in found]
 
         def cell(row: int, column: int) -> Cell:
             clip, fault = found[row]
             words = sentence(summary.fault_text(fault))
             tip = f"{clip.file}\n{words}\n{fault.kind.cure}"
-            return Cell(words if column else clip.file.removeprefix(f"{CLONES}/"), tip=tip)
+            folder, _, file = clip.file.rpartition("/")
+            whose = labels[owners[clip.file]] if clip.file in owners else folder
+            return Cell((whose, file, words)[column], tip=tip)
 
         keys = [f"{clip.file} {fault}" for clip, fault in found]
-        self.table.fill(["Click to hear", "Fault"], keys, cell)
+        self.table.fill(["Whose", "Clip", "Fault; click to hear"], keys, cell)
 
 
 class Sentences(ClipsTab):
     """The chosen candidate's clips, worst first."""
 
-    def __init__(self, model: StudyModel, candidates: Table, playback: Playback) -> None:
-        super().__init__(
-            model, candidates, playback, Table("Sentences, worst first", (0, 100, 110))
-        )
+    def __init__(self, model: StudyModel, playback: Playback) -> None:
+        super().__init__(model, playback, Table("Sentences, worst first", (0, 64, 104)))
 
     def describe(self, judged: Judgement) -> None:
         result = self.model.result
@@ -113,14 +118,16 @@ class Sentences(ClipsTab):
 
         def cell(row: int, column: int) -> Cell:
             clip = clips[row]
-            tip = f"{clip.file}: {summary.clip_text(result, clip)}"
+            ratios = result.ratios(clip)
+            about = f"{clip.file}: {summary.clip_text(result, clip)}"
+            tip = "\n".join([about, *summary.beyond_lines(result, ratios)])
             if column:
-                return Cell(
-                    summary.ratio_text(list(result.ratios(clip).values())[column - 1]), tip=tip
-                )
+                ratio = list(ratios.values())[column - 1]
+                return Cell("n/a" if ratio is None else summary.ratio_text(ratio), tip=tip)
             verdict, text = result.clip_verdict(clip), result.sentences.get(clip.sentence or "")
-            mark = "!" if clip.faults else SHAPES[verdict]
-            return Cell(f"{mark} {text or clip.file}", theme().verdict(verdict), tip)
+            faults = f" ! {summary.fault_labels(clip)}:" if clip.faults else ""
+            words = f"{SHAPES[verdict]}{faults} {text or clip.file}"
+            return Cell(words, theme().verdict(verdict), tip)
 
         self.table.fill(
             ["Worst first; click to hear", *map(str.title, Axis)],
@@ -132,6 +139,8 @@ class Sentences(ClipsTab):
 class Effects(TextTab):
     """What each setting of a grid does."""
 
+    SUBJECT = "What each setting does"
+
     def describe(self, judged: Judgement) -> None:
         paragraphs = [lines.split("\n") for lines in summary.effect_lines(self.model.result)]
         nothing = "To see what a setting does, add two candidates that differ in that one alone."
@@ -142,16 +151,14 @@ class Effects(TextTab):
 class Compare(TextTab):
     """The chosen candidate against another, paired by sentence."""
 
-    def __init__(self, model: StudyModel, candidates: Table) -> None:
-        super().__init__(model, candidates)
-        self.other = QComboBox()
-        self.other.setAccessibleName("Candidate to compare with")
-        self.other.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+    SUBJECT = "The comparison"
+
+    def __init__(self, model: StudyModel) -> None:
+        super().__init__(model)
+        self.other = name_box("Candidate to compare with")
         self.other.activated.connect(self.refresh)
         self._names: list[str] = []
-        self.body.insertLayout(0, row(label("Against", "quiet"), (self.other, 1)))
+        self.body.insertLayout(0, row(label("Against", "quiet", wrap=False), (self.other, 1)))
 
     def describe(self, judged: Judgement) -> None:
         result, name = self.model.result, judged.candidate.name
@@ -164,17 +171,28 @@ class Compare(TextTab):
         if not rivals:
             self.notes.show_sections([("", ["Add a second candidate to compare with."])])
             return
-        found = {axis: compare(result, name, self.other.currentText(), axis) for axis in Axis}
+        rival = self.other.currentText()
+        found = {axis: compare(result, name, rival, axis) for axis in Axis}
         overall = (
             f"{name} is, paired by sentence",
-            [f"{a.title()}: {d}" for a, d in found.items()],
+            [
+                *(f"{a.title()}: {d}" for a, d in found.items()),
+                *_faults_of_both(result, name, rival),
+            ],
         )
         worst = [(f"Its worst sentences on {a}", worst_lines(result, d)) for a, d in found.items()]
         self.notes.show_sections([overall, *(section for section in worst if section[1])])
 
 
+def _faults_of_both(result: Result, name: str, rival: str) -> list[str]:
+    own, other = (summary.fault_counts(result.judgements[one].candidate) for one in (name, rival))
+    return [f"Faults: {own or 'none'}; against {other or 'none'}."] if own or other else []
+
+
 class ListeningTab(TextTab):
     """What the finished blind tests found."""
+
+    SUBJECT = "Results of blind tests"
 
     def describe(self, judged: Judgement) -> None:
         heard = self.model.records().heard
@@ -185,6 +203,8 @@ class ListeningTab(TextTab):
 
 class NotMeasured(TextTab):
     """Each clip that could not be measured, and why."""
+
+    SUBJECT = "What was not measured"
 
     def describe(self, judged: Judgement) -> None:
         lines = summary.unmeasured(self.model.result.clips)

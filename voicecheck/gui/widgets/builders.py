@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut, QShowEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QKeySequence, QPainter, QPaintEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
+from voicecheck.gui.widgets.theme import theme
 from voicecheck.support.errors import VoicecheckError, explain
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -31,14 +33,18 @@ Item = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 
 
 def label(text: str = "", style: str = "", *, wrap: bool = True, centred: bool = False) -> QLabel:
+    """A label of plain text. `style` names a rule of the theme."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setObjectName(style)
+    if wrap:
+        made.setMinimumWidth(1)  # Or a long name with no space in it would widen the window.
     if centred:
         made.setAlignment(CENTRE)
     return made
 
 
 def restyle(widget: QWidget, style: str) -> None:
+    """Draw a widget by another rule of the theme."""
     if widget.objectName() != style:
         widget.setObjectName(style)
         widget.style().unpolish(widget)
@@ -46,15 +52,17 @@ def restyle(widget: QWidget, style: str) -> None:
 
 
 def literal(text: str) -> str:
-    """For buttons and menus, where & would mark a shortcut."""
+    """Text for a button or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def tooltip(text: str) -> str:
+    """Plain text as a tooltip that wraps."""
     return f"<p style='white-space: pre-wrap'>{escape(text)}</p>"
 
 
 def button(text: str, action: Callable[[], object], style: str = "") -> QPushButton:
+    """A button that calls `action`."""
     made = QPushButton(literal(text), autoDefault=False)
     made.setObjectName(style)
     # A click leaves the focus where it was, so that the page's keys stay live.
@@ -66,7 +74,7 @@ def button(text: str, action: Callable[[], object], style: str = "") -> QPushBut
 def shortcut(
     parent: QWidget, keys: str, action: Callable[[], object], *, repeat: bool = False
 ) -> None:
-    """Live wherever the focus is, for as long as `parent` is shown."""
+    """Bind keys, which work wherever the focus is for as long as `parent` is shown."""
     made = QShortcut(QKeySequence(keys), parent)
     made.setAutoRepeat(repeat)
     made.activated.connect(action)
@@ -86,20 +94,38 @@ def _fill(layout: QBoxLayout, items: Sequence[Item], margin: int, spacing: int) 
 
 
 def row(*items: Item, margin: int = 0, spacing: int = 8) -> QHBoxLayout:
+    """Items side by side. One that is paired with a number takes that share of the room."""
     _fill(layout := QHBoxLayout(), items, margin, spacing)
     return layout
 
 
 def column(*items: Item, margin: int = 0, spacing: int = 8) -> QVBoxLayout:
+    """Items one above another, as in `row`."""
     _fill(layout := QVBoxLayout(), items, margin, spacing)
     return layout
 
 
 def panel(layout: QLayout, style: str = "") -> QWidget:
+    """A widget that holds a layout."""
     made = QWidget()
     made.setObjectName(style)
     made.setLayout(layout)
     return made
+
+
+class Writing(NamedTuple):
+    """A line of text that a canvas has found room for."""
+
+    words: str
+    area: QRectF
+    font: QFont
+    quiet: bool = False
+
+    def draw(self, painter: QPainter) -> None:
+        """Paint it."""
+        painter.setFont(self.font)
+        painter.setPen(QColor(theme().quiet if self.quiet else theme().text))
+        painter.drawText(self.area, CENTRE | Qt.TextFlag.TextDontClip, self.words)
 
 
 class Canvas(QWidget):
@@ -111,6 +137,7 @@ class Canvas(QWidget):
             self.draw(painter)
 
     def draw(self, painter: QPainter) -> None:
+        """Paint the whole widget."""
         raise NotImplementedError
 
 
@@ -130,6 +157,7 @@ class View(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
+        """Show the study as it is now."""
         raise NotImplementedError
 
 
@@ -153,6 +181,7 @@ class Notes(QTextBrowser):
         self._shown = ""
 
     def show_sections(self, sections: Iterable[tuple[str, Iterable[str]]]) -> None:
+        """Show each title over its lines, and keep the place that was being read."""
         style = "white-space: pre-wrap; margin-top: 0; margin-bottom: 7px"
         markup = "".join(
             (f"<p style='{style}'><b>{escape(title)}</b></p>" if title else "")
@@ -188,6 +217,18 @@ class Form(QDialog):
         self.setLayout(column(*parts, margin=18, spacing=12))
         self.ok.setDefault(True)  # Only now that it is inside the dialog does this take effect.
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # Qt tells a screen reader a row's label only where its field is a single widget.
+        for number in range(self.fields.rowCount()):
+            roles = QFormLayout.ItemRole.LabelRole, QFormLayout.ItemRole.FieldRole
+            title, field = (self.fields.itemAt(number, role) for role in roles)
+            text = title.widget() if title else None
+            parts = field.layout() if field else None
+            item = parts.itemAt(0) if parts else None
+            if isinstance(text, QLabel) and item and (first := item.widget()):
+                first.setAccessibleName(first.accessibleName() or text.text().replace("&", ""))
+
     def submit(self) -> None:
         """Act on what was entered."""
 
@@ -196,6 +237,7 @@ class Form(QDialog):
             super().accept()
 
     def attempt(self, action: Callable[[], object]) -> bool:
+        """Run `action`, and show its error if it raises one. Returns whether it worked."""
         try:
             action()
         except (VoicecheckError, OSError) as error:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from voicecheck.core.result import Result
 from voicecheck.gui.widgets.builders import Form, tooltip
-from voicecheck.present.labels import short_labels
+from voicecheck.gui.widgets.fitting import fitted_labels
 from voicecheck.support.errors import VoicecheckError
 
 _LABEL_PIXELS = 420
@@ -25,7 +25,8 @@ class CandidateList(QListWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._extras = extras or {}
         names = [judged.candidate.name for judged in result.ranked]
-        titles = short_labels(names, _LABEL_PIXELS, self.fontMetrics().horizontalAdvance)
+        labels = fitted_labels(names, _LABEL_PIXELS)
+        titles = {name: labels[name] for name in names}
         titles |= {name: title.capitalize() for name, title in self._extras.items()}
         self._items = {name: QListWidgetItem(title, self) for name, title in titles.items()}
         for name in names:

@@ -14,6 +14,8 @@ _ROOT = QModelIndex()
 
 
 class Cell(NamedTuple):
+    """What a cell or a heading shows. Its tip is also its description for a screen reader."""
+
     text: str
     colour: QColor | None = None
     tip: str = ""
@@ -23,7 +25,8 @@ class Cell(NamedTuple):
 class _Cells(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.headings: Sequence[str] = ()
+        self.headings: Sequence[Cell] = ()
+        self.row_headings: Sequence[Cell] = ()
         self.keys: Sequence[str] = ()
         self.cell: Callable[[int, int], Cell] = lambda *_: Cell("")
         self.known: dict[tuple[int, int], Cell] = {}
@@ -35,9 +38,9 @@ class _Cells(QAbstractTableModel):
         return len(self.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role == _DISPLAY and orientation == Qt.Orientation.Horizontal:
-            return self.headings[section]
-        return None
+        across = orientation == Qt.Orientation.Horizontal
+        headings, read = self.headings if across else self.row_headings, _HEADING_ROLES.get(role)
+        return read(headings[section]) if read and section < len(headings) else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         if (read := _ROLES.get(role)) is None:
@@ -48,11 +51,13 @@ class _Cells(QAbstractTableModel):
         return read(self.known[place])
 
 
-_DISPLAY = Qt.ItemDataRole.DisplayRole.value
-_ROLES: dict[int, Callable[[Cell], object]] = {
-    _DISPLAY: lambda cell: cell.text,
-    Qt.ItemDataRole.ForegroundRole.value: lambda cell: cell.colour,
+_HEADING_ROLES: dict[int, Callable[[Cell], object]] = {
+    Qt.ItemDataRole.DisplayRole.value: lambda cell: cell.text,
     Qt.ItemDataRole.ToolTipRole.value: lambda cell: tooltip(cell.tip or cell.text),
+    Qt.ItemDataRole.AccessibleDescriptionRole.value: lambda cell: cell.tip,
+}
+_ROLES: dict[int, Callable[[Cell], object]] = _HEADING_ROLES | {
+    Qt.ItemDataRole.ForegroundRole.value: lambda cell: cell.colour,
     Qt.ItemDataRole.TextAlignmentRole.value: lambda cell: CENTRE if cell.centred else LEFT,
 }
 
@@ -72,7 +77,11 @@ class Table(QTableView):
         self._cells = _Cells()
         self.setModel(self._cells)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(27)
+        self.verticalHeader().setDefaultSectionSize(26)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().sectionPressed.connect(lambda row: self.select(self._cells.keys[row]))
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setDefaultAlignment(LEFT)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultSectionSize(widths[-1] or 100)
@@ -87,26 +96,43 @@ class Table(QTableView):
 
     @property
     def key(self) -> str | None:
+        """The current row's key."""
         row = self.currentIndex().row()
         return self._cells.keys[row] if row >= 0 else None
 
     def select(self, key: str) -> None:
+        """Move to a row, as the user would."""
         if key in self._cells.keys:
             column = max(self.currentIndex().column(), 0)
             self.setCurrentIndex(self._cells.index(self._cells.keys.index(key), column))
 
+    def follow(self, key: str | None) -> None:
+        """Move to a row that was picked elsewhere, without announcing it."""
+        if key and key != self.key:
+            self._filling = True
+            self.select(key)
+            self._filling = False
+
     def text(self, row: int, column: int) -> str:
+        """What a cell says."""
         return self._cells.cell(row, column).text
 
     def fill(
-        self, headings: Sequence[str], keys: Sequence[str], cell: Callable[[int, int], Cell]
+        self,
+        headings: Sequence[str | Cell],
+        keys: Sequence[str],
+        cell: Callable[[int, int], Cell],
+        row_headings: Sequence[Cell] = (),
     ) -> None:
+        """Show new data. Row headings stay in view as the columns scroll."""
         cells, key, column = self._cells, self.key, max(self.currentIndex().column(), 0)
-        reshaped = list(headings) != list(cells.headings) or len(keys) != len(cells.keys)
+        titles = [one if isinstance(one, Cell) else Cell(one) for one in headings]
+        reshaped = titles != cells.headings or len(keys) != len(cells.keys)
+        retitled, cells.row_headings = row_headings != cells.row_headings, row_headings
         self._filling = True
         if reshaped:
             cells.beginResetModel()
-        cells.headings, cells.keys, cells.cell, cells.known = headings, keys, cell, {}
+        cells.headings, cells.keys, cells.cell, cells.known = titles, keys, cell, {}
         if reshaped:
             cells.endResetModel()
             for section, width in enumerate(self._widths[: len(headings)]):
@@ -116,6 +142,9 @@ class Table(QTableView):
                     self.horizontalHeader().setSectionResizeMode(
                         section, QHeaderView.ResizeMode.Stretch
                     )
+        if retitled and keys:
+            self.verticalHeader().setVisible(bool(row_headings))
+            cells.headerDataChanged.emit(Qt.Orientation.Vertical, 0, len(keys) - 1)
         if keys and (reshaped or key != self.key):
             row = keys.index(key) if key in keys else 0
             self.setCurrentIndex(cells.index(row, min(column, len(headings) - 1)))

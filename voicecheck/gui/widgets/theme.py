@@ -14,6 +14,8 @@ from voicecheck.present.palette import COLOURS
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of light or of dark."""
+
     dark: bool
     window: str
     card: str
@@ -25,9 +27,11 @@ class Theme:
     wash: str
 
     def verdict(self, verdict: Verdict) -> QColor:
+        """A verdict's colour."""
         return QColor(COLOURS[verdict][self.dark])
 
     def grade(self, grade: int) -> QColor:
+        """The colour of a word that was said this well."""
         off = {Grade.ACCENTED: Verdict.ACCENT_LEAKAGE, Grade.FAR_OFF: Verdict.NEITHER}
         return self.verdict(off[Grade(grade)]) if grade else QColor(self.text)
 
@@ -48,6 +52,10 @@ QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0 }}
 QLabel#quiet {{ color: {quiet} }}
 QLabel#problem {{ color: {problem} }}
 QLabel#title {{ font-size: 18px; font-weight: 600 }}
+QLabel#heading {{ font-size: 15px; font-weight: 600 }}
+QLabel#small {{ color: {quiet}; font-size: 11px }}
+QWidget#guide {{ background: {wash}; border-radius: 8px }}
+QWidget#guide QPushButton {{ padding: 6px 2px }}
 QLabel#large {{ font-size: 26px }}
 QPushButton {{ background: {card}; border: 1px solid {line}; border-radius: 6px;
     padding: 6px 12px }}
@@ -57,7 +65,7 @@ QPushButton:disabled {{ color: {quiet}; background: transparent }}
 QPushButton#primary:enabled {{
     background: {accent}; color: {on_accent}; border-color: {accent}; font-weight: 600 }}
 QPushButton#primary:focus {{ border-color: {text} }}
-QPushButton#page {{ border-color: transparent; text-align: left; padding: 9px 12px;
+QPushButton#page {{ border-color: transparent; text-align: left; padding: 7px 12px;
     font-size: 14px }}
 QPushButton#page:checked {{ color: {accent}; font-weight: 600 }}
 QPushButton#page:focus {{ border-color: {accent} }}
@@ -74,9 +82,13 @@ QTextBrowser {{ padding: 6px }}
 QHeaderView {{ background: {card} }}
 QHeaderView::section {{
     background: {card}; color: {quiet}; border: 0; border-bottom: 1px solid {line}; padding: 4px }}
+QHeaderView::section:vertical {{ border: 0; padding: 0 4px }}
+QTableView#named QHeaderView::section:vertical {{ color: {text}; border-right: 1px solid {line} }}
+QTableView#named QHeaderView::section:vertical:checked {{ background: {wash} }}
+QAbstractScrollArea::corner {{ border: 0 }}
 QTableCornerButton::section {{ background: {card}; border: 0 }}
 QTabWidget::pane {{ border: 0; margin-top: 4px }}
-QTabBar::tab {{ color: {quiet}; padding: 6px 9px; border-bottom: 2px solid transparent }}
+QTabBar::tab {{ color: {quiet}; padding: 6px 7px; border-bottom: 2px solid transparent }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent} }}
 QTabBar::tab:focus {{ background: {wash} }}
 QProgressBar {{ background: {line}; border: 0; border-radius: 3px; max-height: 6px }}
@@ -90,16 +102,19 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent }}
 
 
 def theme() -> Theme:
+    """The theme in use."""
     return _current
 
 
 def faded(colour: QColor | str, opacity: float) -> QColor:
+    """A colour that lets the background through."""
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
 
 
 def font(pixels: int, *, bold: bool = False) -> QFont:
+    """The application's font at another size."""
     sized = QFont(QApplication.font())
     sized.setPixelSize(pixels)
     sized.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -107,7 +122,7 @@ def font(pixels: int, *, bold: bool = False) -> QFont:
 
 
 def follow_system(app: QApplication) -> None:
-    """VOICECHECK_THEME, light or dark, is for desktops that do not say which they use."""
+    """Follow the desktop's theme. VOICECHECK_THEME is for desktops that do not say theirs."""
 
     def update() -> None:
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -121,6 +136,7 @@ def follow_system(app: QApplication) -> None:
 
 
 def apply(app: QApplication, chosen: Theme) -> None:
+    """Switch to a theme."""
     global _current
     _current = chosen
     role = QPalette.ColorRole
