@@ -24,8 +24,8 @@ from voicecheck.gui.widgets.builders import (
     View,
     button,
     column,
+    container,
     label,
-    panel,
     row,
     shortcut,
 )
@@ -77,12 +77,12 @@ class ClonesPage(View):
         fields.addRow("Method", row(self.method, label("Cost", wrap=False), (self.cost, 1)))
         fields.addRow("Notes", self.notes)
         heading = row((self._name, 1), self.pair, self.rename, self.merge, self.split, self.delete)
-        below = panel(column(heading, row((fields, 3), (self.problems, 2), spacing=14)))
+        below = container(column(heading, row((fields, 3), (self.problems, 2), spacing=14)))
         below.setFixedHeight(170)
         hint = label("Or drop them here.", "quiet", wrap=False)
         hint.setMinimumWidth(1)
         tools = row(*self._tools(), STRETCH, hint)
-        full = panel(column(tools, (self.table, 1), label(_LEGEND, "quiet"), below))
+        full = container(column(tools, (self.table, 1), label(_LEGEND, "quiet"), below))
         advice = (
             "Write the kit to get what a cloner needs, then drop its output here: files, folders, "
             "a zip or a meta.lst. They are paired with sentences by name or by what is said."

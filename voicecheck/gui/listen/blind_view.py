@@ -18,8 +18,8 @@ from voicecheck.gui.widgets.builders import (
     Notes,
     button,
     column,
+    container,
     label,
-    panel,
     row,
     shortcut,
 )
@@ -64,7 +64,7 @@ class BlindView(QWidget):
             choice: button("", partial(self.vote, choice))
             for choice in dict.fromkeys([*_ARROWS, *Answer])
         }
-        self._trial = panel(
+        self._trial = container(
             column(
                 self._advice,
                 self._text,
@@ -84,7 +84,7 @@ class BlindView(QWidget):
         foot = row(self._undo, STRETCH, self._pause, self._next)
         self.setLayout(
             column(
-                panel(
+                container(
                     column(self._count, self._progress, *middle, foot, margin=12, spacing=6),
                     "card",
                 )

@@ -17,8 +17,8 @@ from voicecheck.gui.widgets.builders import (
     Notes,
     button,
     column,
+    container,
     label,
-    panel,
     row,
 )
 from voicecheck.gui.widgets.fitting import fitted_labels
@@ -59,14 +59,14 @@ class PanelPage(QWidget):
             button("Score again", model.score),
             button("Save report…", self.save_report),
         )
-        left = column((panel(column(self.chart, margin=4), "card"), 2), (self.notes, 1))
+        left = column((container(column(self.chart, margin=4), "card"), 2), (self.notes, 1))
         legend = label(f"Click a person to open their study.   {words.LEGEND}", "small")
         right = column((self.candidates, 2), (self.people, 3), self.person, legend, spacing=4)
         self._empty = Empty("", "", button("Score again", model.score))
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._empty)
         body = row((left, 2), (right, 3), spacing=12)
-        self._stack.addWidget(panel(column(tools, self.headline, (body, 1))))
+        self._stack.addWidget(container(column(tools, self.headline, (body, 1))))
         self.setFocusProxy(self.candidates)
         self._chosen = False
         self._columns: list[str] = []

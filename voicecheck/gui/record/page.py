@@ -24,8 +24,8 @@ from voicecheck.gui.widgets.builders import (
     View,
     button,
     column,
+    container,
     label,
-    panel,
     restyle,
     row,
     shortcut,
@@ -101,7 +101,7 @@ class RecordPage(View):
             button("Bring in files…", lambda: dialogs.choose_files(self, self.bring)),
         )
         changes = row(self._delete, self._pair, self.rename, self.trim)
-        self._list = panel(column(self.parts, self.person, self.table, changes, tools))
+        self._list = container(column(self.parts, self.person, self.table, changes, tools))
         self._list.setMinimumWidth(290)
         self._list.setMaximumWidth(340)
         for yielding in (self.devices, self.meter):  # In the smallest window.
@@ -116,7 +116,7 @@ class RecordPage(View):
         actions = row(STRETCH, self.record, self._again, self._play, STRETCH)
         texts = self._heading, self._purpose, (self.prompt, 3), (self.transcript, 3)
         stage = column(*texts, (self._scope, 2), self.status, actions, device, margin=12, spacing=6)
-        self.setLayout(row((self._list, 1), (panel(stage, "card"), 2), spacing=12))
+        self.setLayout(row((self._list, 1), (container(stage, "card"), 2), spacing=12))
         self.setFocusProxy(self.table)
 
     def _wire(self) -> None:

@@ -25,8 +25,8 @@ from voicecheck.gui.widgets.builders import (
     Empty,
     button,
     column,
+    container,
     label,
-    panel,
     row,
     shortcut,
 )
@@ -72,10 +72,10 @@ class Window(QMainWindow):
         for page in (self._welcome(), self.panel, *self._pages.values()):
             self._stack.addWidget(page)
         self._sidebar = self._make_sidebar()
-        self._rulers = panel(row(*self.rulers.values(), spacing=10))
+        self._rulers = container(row(*self.rulers.values(), spacing=10))
         main = column(self._rulers, (self._stack, 1), self.status, spacing=6)
         main.setContentsMargins(10, 8, 10, 0)
-        self.setCentralWidget(panel(row(self._sidebar, (main, 1), spacing=0)))
+        self.setCentralWidget(container(row(self._sidebar, (main, 1), spacing=0)))
         self._sidebar.hide()
         self._rulers.hide()
         menus.build(self)
@@ -120,7 +120,7 @@ class Window(QMainWindow):
             STRETCH,
             self._counts,
         )
-        sidebar = panel(column(*parts, margin=12, spacing=4), "sidebar")
+        sidebar = container(column(*parts, margin=12, spacing=4), "sidebar")
         sidebar.setFixedWidth(150)
         return sidebar
 

@@ -19,8 +19,8 @@ from voicecheck.gui.widgets.builders import (
     View,
     button,
     column,
+    container,
     label,
-    panel,
     restyle,
     row,
 )
@@ -54,7 +54,7 @@ class VerdictPage(View):
             button("Report…", self.save_report),
             spacing=6,
         )
-        left = column((panel(column(self.chart, margin=4), "card"), 1), actions, spacing=6)
+        left = column((container(column(self.chart, margin=4), "card"), 1), actions, spacing=6)
         right = column((self.table, 6), self.legend, (self.tabs, 5), spacing=2)
         body = row((left, 5), (right, 9), spacing=10)
         self._empty = Empty(
@@ -65,7 +65,7 @@ class VerdictPage(View):
         )
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
-        self._stack.addWidget(panel(column(top, (body, 1), spacing=6)))
+        self._stack.addWidget(container(column(top, (body, 1), spacing=6)))
         self.setLayout(column(self._decision, (self._stack, 1), spacing=2))
         self.setFocusProxy(self.table)
         model.selection_changed.connect(self._refresh_if_shown)

@@ -105,7 +105,7 @@ def column(*items: Item, margin: int = 0, spacing: int = 8) -> QVBoxLayout:
     return layout
 
 
-def panel(layout: QLayout, style: str = "") -> QWidget:
+def container(layout: QLayout, style: str = "") -> QWidget:
     """A widget that holds a layout."""
     made = QWidget()
     made.setObjectName(style)
@@ -170,7 +170,7 @@ class Empty(QWidget):
         self.advice = label(advice, "quiet", centred=True)
         inner = column(self.title, self.advice, row(STRETCH, *buttons, STRETCH), spacing=14)
         middle = column(STRETCH, row(STRETCH, (inner, 3), STRETCH), STRETCH)
-        self.setLayout(column(panel(middle, "card")))
+        self.setLayout(column(container(middle, "card")))
 
 
 class Notes(QTextBrowser):
