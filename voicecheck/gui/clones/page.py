@@ -103,12 +103,14 @@ class ClonesPage(View):
             return lambda: dialogs.choose_folder(self, title, then)
 
         return [
-            button("Add files…", lambda: dialogs.choose_files(self, self.bring), "primary"),
-            button("Add a folder…", choose_folder("Add clones", lambda path: self.bring([path]))),
+            button("Add files…", lambda: dialogs.choose_files(self, self.import_files), "primary"),
+            button(
+                "Add a folder…", choose_folder("Add clones", lambda path: self.import_files([path]))
+            ),
             *cloning_buttons(self, self.model),
         ]
 
-    def bring(self, paths: list[Path]) -> None:
+    def import_files(self, paths: list[Path]) -> None:
         """Ask about these clones, then import them."""
         dialogs.ImportDialog(self, self.model, self._playback, paths).open()
 

@@ -58,7 +58,7 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
         then(Path(name))
 
 
-def bring(
+def import_files(
     parent: QWidget,
     model: StudyModel,
     playback: Playback,
@@ -127,7 +127,7 @@ class ImportDialog(Form):
         )
         super().__init__(parent, "Add clones", intro, "Add")
         self._study = model.study
-        self._start = partial(bring, parent, model, playback, paths, part=CLONES)
+        self._start = partial(import_files, parent, model, playback, paths, part=CLONES)
         whole = len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() == ".zip")
         source = paths[0] if whole else paths[0].parent
         self.name = QLineEdit(safe_part(source.name if source.is_dir() else source.stem))

@@ -98,7 +98,7 @@ class RecordPage(View):
     def _lay_out(self) -> None:
         tools = row(
             button("Edit sentences…", lambda: SentencesDialog(self, self.model).open()),
-            button("Bring in files…", lambda: dialogs.choose_files(self, self.bring)),
+            button("Add files…", lambda: dialogs.choose_files(self, self.import_files)),
         )
         changes = row(self._delete, self._pair, self.rename, self.trim)
         self._list = container(column(self.parts, self.person, self.table, changes, tools))
@@ -151,9 +151,9 @@ class RecordPage(View):
     def slot(self) -> Slot | None:
         return self._slots.get(self.table.key or "")
 
-    def bring(self, paths: list[Path]) -> None:
+    def import_files(self, paths: list[Path]) -> None:
         person = safe_part(self.person.currentText())
-        dialogs.bring(self, self.model, self._playback, paths, part=self.part, name=person)
+        dialogs.import_files(self, self.model, self._playback, paths, part=self.part, name=person)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -234,14 +234,14 @@ class Window(QMainWindow):
             self.model.warn("create or open a study first, then drop the files again")
         elif self._stack.currentWidget() is self.record:
             recordings = f"Real recordings, for the {self.record.part_title} tab"
-            uses = {recordings: self.record.bring, "Clones": self._bring_clones}
+            uses = {recordings: self.record.import_files, "Clones": self._import_clones}
             WhoseDialog(self, {name: partial(use, paths) for name, use in uses.items()}).open()
         else:
-            self._bring_clones(paths)
+            self._import_clones(paths)
 
-    def _bring_clones(self, paths: list[Path]) -> None:
+    def _import_clones(self, paths: list[Path]) -> None:
         self.go_to("clones")
-        self.clones.bring(paths)
+        self.clones.import_files(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.model.settings.setValue("geometry", self.saveGeometry())
