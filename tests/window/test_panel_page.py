@@ -2,7 +2,7 @@
 
 import shutil
 
-from driving import column_of, row_headings, verdict_of
+from driving import row_headings, verdict_of
 from helpers import LEAKY, READY, STRANGER
 from PySide6.QtGui import QAction
 
@@ -30,7 +30,9 @@ def test_from_a_panel_to_a_person_and_back(user, demo_folder, tmp_path):
     root = make_panel(demo_folder, tmp_path / "panel")
     user.window.open_study(root)
     page = shown(user)
-    assert list(zip(row_headings(page.people), column_of(page.people, READY), strict=True)) == [
+    assert [
+        (name, page.people.text(row, 0)) for row, name in enumerate(row_headings(page.people))
+    ] == [
         ("<b>ben", "▲ Accent leakage"),
         ("broken", "○ Not measured"),
         ("aiko", "● Ready"),

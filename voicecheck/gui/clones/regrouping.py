@@ -29,11 +29,6 @@ class _NamingForm(Form):
         self.name = QLineEdit(name)
         self.name.selectAll()
 
-    def _add_list(self, ticks: QListWidget) -> None:
-        self.fields.addRow(ticks)
-        ticks.ensurePolished()
-        ticks.doItemsLayout()  # Its rows were measured before the theme had padded them.
-
     def _new_name(self, allowed: Sequence[str] = ()) -> str:
         name = self._study.group_name(CLONES, self.name.text())
         regrouping.check_unused(name, self._model.result.judgements.keys() - allowed)
@@ -66,7 +61,9 @@ class RenameDialog(_NamingForm):
 
     def submit(self) -> None:
         if self.name.text() != self._old:
-            self._apply(partial(regrouping.rename, self._study, self._old, self._new_name()))
+            name = self._new_name()
+            self._apply(partial(regrouping.rename, self._study, self._old, name))
+            self._model.select(name)
 
 
 class MergeDialog(_NamingForm):
@@ -82,7 +79,7 @@ class MergeDialog(_NamingForm):
         self.list = CandidateList(model.result, [candidate.name])
         kin = [name for name in model.result.judgements if f"{name}/".startswith(f"{family}/")]
         self.tick_family = button(f"Tick all in {family[-24:]}", lambda: self.list.tick(kin))
-        self._add_list(self.list)
+        self.fields.addRow(self.list)
         self.fields.addRow("Merged name", row((self.name, 1), self.tick_family))
         self.tick_family.setVisible(len(kin) > 1)
         self.setTabOrder(self.list, self.name)
@@ -91,7 +88,9 @@ class MergeDialog(_NamingForm):
     def submit(self) -> None:
         if len(names := self.list.ticked()) < 2:
             raise VoicecheckError("tick two candidates or more")
-        self._apply(partial(regrouping.merge, self._study, names, self._new_name(names)))
+        name = self._new_name(names)
+        self._apply(partial(regrouping.merge, self._study, names, name))
+        self._model.select(name)
 
 
 class SplitDialog(_NamingForm):
@@ -118,7 +117,7 @@ class SplitDialog(_NamingForm):
             item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
             self.items[clip.file] = item
         self.list.setCurrentRow(0)
-        self._add_list(self.list)
+        self.fields.addRow(self.list)
         self.fields.addRow("New candidate", self.name)
         self.list.setFocus()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
 
 from voicecheck.cloning.consent import Notice
 from voicecheck.core.wording import sentence
@@ -28,12 +28,11 @@ class NoticeDialog(Form):
         verb = "Send my voice" if notice.uploads else "Run it"
         super().__init__(parent, "Before it runs", intro or "There is advice on this run.", verb)
         self.notes = Notes()
+        self.notes.setAccessibleName("What the run will do")
         advice = [("Advice", notice.advice)] if notice.advice else []
         self.notes.show_sections([("", notice.lines), *advice])
         self.fields.addRow(self.notes)
-        cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
-        cancel.setDefault(True)
-        cancel.setFocus()
+        self.default_to_cancel()
         self.resize(720, 380)
 
 

@@ -20,6 +20,7 @@ class SentencesDialog(Form):
         self._model = model
         self._known = dict(model.result.sentences)
         self.editor = QPlainTextEdit(sentences.as_lines(self._known), tabChangesFocus=True)
+        self.editor.setAccessibleName("Sentences, one a line")
         self.fields.addRow(self.editor)
         load = button("Load a file…", self._choose)
         self.buttons.addButton(load, QDialogButtonBox.ButtonRole.ResetRole)

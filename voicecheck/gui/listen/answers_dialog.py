@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QPlainTextEdit, QWi
 
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.widgets.builders import Form, Notes, button, shortcut
-from voicecheck.gui.widgets.fitting import resize_within_screen
 from voicecheck.listening import sittings
 from voicecheck.listening.blind import BlindTest
 from voicecheck.listening.remote.answers import PREFIX, import_answers
@@ -37,7 +36,7 @@ class AnswersDialog(Form):
         self.fields.addRow(self.results)
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             shortcut(self, keys, self.accept)
-        resize_within_screen(self, 760, 480)
+        self.resize(760, 480)
         self.codes.setFocus()
         self.attempt(self._show_results)
 

@@ -19,6 +19,7 @@ from voicecheck.gui.widgets.builders import (
     column,
     container,
     label,
+    name_label,
     row,
 )
 from voicecheck.gui.widgets.fitting import fitted_labels
@@ -50,7 +51,7 @@ class PanelPage(QWidget):
         self.notes.setAccessibleName("About the selected candidate")
         self.people = Table("People by candidates; Enter opens one", (_COLUMN_WIDTH,), by_cell=True)
         self.people.setObjectName("named")
-        self.person = label("", "quiet")
+        self.person = name_label("", "quiet")
         self._title.setMinimumWidth(1)
         tools = row(
             (self._title, 1),

@@ -23,6 +23,8 @@ _INTRO = (
 
 
 class ScorersDialog(Form):
+    """Chooses a scorer for each axis."""
+
     def __init__(self, parent: QWidget, model: StudyModel) -> None:
         super().__init__(parent, "Scorers", _INTRO, "Use these")
         self._model = model
@@ -59,6 +61,8 @@ class ScorersDialog(Form):
 
 
 class UploadDialog(Form):
+    """Asks before any audio goes to Azure."""
+
     def __init__(self, parent: QWidget, model: StudyModel) -> None:
         host = urlsplit(os.environ.get("AZURE_SPEECH_ENDPOINT", "")).hostname
         waiting = model.update.uploads_to_allow
@@ -67,6 +71,5 @@ class UploadDialog(Form):
             f"their text. It takes up to {count(len(waiting), 'request')}, which may cost money."
         )
         super().__init__(parent, "Upload audio to Azure?", intro, "Upload")
-        self.ok.setDefault(False)
-        self.ok.setAutoDefault(False)
+        self.default_to_cancel()
         self.accepted.connect(lambda: model.backend.call(AllowUploads(waiting)))

@@ -4,7 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from voicecheck.core.headline import Answer
-from voicecheck.gui.widgets.builders import column, label, restyle
+from voicecheck.gui.widgets.builders import column, name_label, restyle
 
 _ROOMY_WIDTH = 1000
 
@@ -14,7 +14,7 @@ class Headline(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._main, self._grounds = label("", "title"), label()
+        self._main, self._grounds = name_label("", "title"), name_label()
         self.setLayout(column(self._main, self._grounds, spacing=2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

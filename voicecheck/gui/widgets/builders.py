@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QKeySequence, QPainter, QPaintEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
     QPushButton,
     QTextBrowser,
     QVBoxLayout,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from voicecheck.core.wording import sentence
 from voicecheck.gui.state.model import StudyModel
+from voicecheck.gui.widgets.fitting import resize_within_screen
 from voicecheck.gui.widgets.theme import theme
 from voicecheck.support.errors import VoicecheckError, explain
 
@@ -36,10 +38,15 @@ def label(text: str = "", style: str = "", *, wrap: bool = True, centred: bool =
     """A label of plain text. `style` names a rule of the theme."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setObjectName(style)
-    if wrap:
-        made.setMinimumWidth(1)  # Or a long name with no space in it would widen the window.
     if centred:
         made.setAlignment(CENTRE)
+    return made
+
+
+def name_label(text: str = "", style: str = "") -> QLabel:
+    """A label that may hold a long name with no space in it, which must not widen the window."""
+    made = label(text, style)
+    made.setMinimumWidth(1)
     return made
 
 
@@ -207,19 +214,30 @@ class Form(QDialog):
         self.setMinimumWidth(600)
         self.fields = QFormLayout()
         self.fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.problem = label("", "problem")
+        self.problem = name_label("", "problem")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setObjectName("primary")
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        parts = label(intro, "quiet"), (self.fields, 1), self.problem, self.buttons
+        parts = name_label(intro, "quiet"), (self.fields, 1), self.problem, self.buttons
         self.setLayout(column(*parts, margin=18, spacing=12))
         self.ok.setDefault(True)  # Only now that it is inside the dialog does this take effect.
 
+    def sizeHint(self) -> QSize:
+        # Qt would find the height of wrapped text at a width that the dialog never has.
+        width = max(super().sizeHint().width(), self.minimumWidth())
+        return QSize(width, self.heightForWidth(width))
+
     def showEvent(self, event: QShowEvent) -> None:
+        resize_within_screen(self, self.width(), self.height())
         super().showEvent(event)
-        # Qt tells a screen reader a row's label only where its field is a single widget.
+        self._name_fields()
+        for items in self.findChildren(QListWidget):
+            items.doItemsLayout()  # Its rows were measured before the theme had padded them.
+
+    def _name_fields(self) -> None:
+        """Qt tells a screen reader a row's label only where its field is a single widget."""
         for number in range(self.fields.rowCount()):
             roles = QFormLayout.ItemRole.LabelRole, QFormLayout.ItemRole.FieldRole
             title, field = (self.fields.itemAt(number, role) for role in roles)
@@ -228,6 +246,12 @@ class Form(QDialog):
             item = parts.itemAt(0) if parts else None
             if isinstance(text, QLabel) and item and (first := item.widget()):
                 first.setAccessibleName(first.accessibleName() or text.text().replace("&", ""))
+
+    def default_to_cancel(self) -> None:
+        """Make a stray Enter or Space refuse, and not agree."""
+        cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
+        cancel.setDefault(True)
+        cancel.setFocus()
 
     def submit(self) -> None:
         """Act on what was entered."""

@@ -54,8 +54,7 @@ QLabel#problem {{ color: {problem} }}
 QLabel#title {{ font-size: 18px; font-weight: 600 }}
 QLabel#heading {{ font-size: 15px; font-weight: 600 }}
 QLabel#small {{ color: {quiet}; font-size: 11px }}
-QWidget#guide {{ background: {wash}; border-radius: 8px }}
-QWidget#guide QPushButton {{ padding: 6px 2px }}
+QWidget#guide {{ background: {window}; border-radius: 8px }}
 QLabel#large {{ font-size: 26px }}
 QPushButton {{ background: {card}; border: 1px solid {line}; border-radius: 6px;
     padding: 6px 12px }}

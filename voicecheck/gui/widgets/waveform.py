@@ -35,7 +35,7 @@ class Scope(Canvas):
         super().__init__()
         self.outline = np.zeros(1, np.float32)
         self.recording = False
-        self.setMinimumHeight(60)
+        self.setMinimumHeight(32)
         self.setAccessibleName("Waveform")
 
     def draw(self, painter: QPainter) -> None:
