@@ -1,17 +1,19 @@
 """Clones: candidates by sentences, with what is missing or unusable, and the user's notes."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QPushButton, QStackedLayout
 
 from voicecheck.core.candidate import Candidate, ClipScores
 from voicecheck.core.details import Details, parse_settings
 from voicecheck.core.verdict import Verdict
 from voicecheck.core.wording import count, listed
+from voicecheck.gui.clones.grid import ClonesGrid, clip_lines
 from voicecheck.gui.clones.regrouping import MergeDialog, RenameDialog, SplitDialog
+from voicecheck.gui.generate.produce_dialog import ProduceDialog
 from voicecheck.gui.generate.tools import cloning_buttons
 from voicecheck.gui.importing import dialogs
 from voicecheck.gui.importing.pair_dialog import PairDialog
@@ -29,24 +31,13 @@ from voicecheck.gui.widgets.builders import (
     row,
     shortcut,
 )
-from voicecheck.gui.widgets.table import Cell, Table
-from voicecheck.gui.widgets.theme import theme
+from voicecheck.gui.widgets.fitting import fitted_labels
 from voicecheck.listening.rows import Source
-from voicecheck.present.labels import short_labels
-from voicecheck.present.palette import SHAPES
-from voicecheck.present.summary import clip_text, coverage, unmeasured
+from voicecheck.present import summary
 from voicecheck.study import edits
 
-_LEGEND = "   ".join(
-    [
-        *(f"{SHAPES[v]} {v.label.lower()}" for v in Verdict),
-        "! misspoken",
-        "· missing",
-        "Enter plays",
-    ]
-)
-_FIXED_COLUMNS = 2
-_NAME_PIXELS = 220
+_LEGEND = "   ".join([*map(summary.verdict_text, Verdict), "! Fault", "Enter plays a clip"])
+_BUTTONS_WIDTH = 420
 
 
 class ClonesPage(View):
@@ -56,42 +47,50 @@ class ClonesPage(View):
         super().__init__(model)
         self._playback = playback
         self._edited: str | None = None
-        self.table = Table("Candidates by sentence", (_NAME_PIXELS, 66, 38), by_cell=True)
+        self.table = ClonesGrid(model)
         self.settings = QLineEdit(placeholderText="nfe=32, cfg=2")
         self.method = dialogs.MethodBox()
         self.cost = QLineEdit(placeholderText="Optional")
         self.cost.setAccessibleName("Cost")
         self.method.setAccessibleName("Method")
         self.notes = QPlainTextEdit(tabChangesFocus=True)
-        self.problems = Notes()
-        self._name = label("", "title", wrap=False)
+        self.notes.setMinimumHeight(30)
+        self.about = Notes()
+        self.about.setAccessibleName("About the selected cell")
+        self._name = label("", "heading", wrap=False)
         self._name.setMinimumWidth(1)
-        self.pair = button("Pair with sentences…", self._pair)
+        self.pair = button("Pair…", self._pair)
+        self.pair.setToolTip("Say which sentence a doubtful clip is of")
         self.delete = button("Delete", self._delete)
         self.rename = button("Rename…", lambda: self._regroup(RenameDialog))
         self.merge = button("Merge…", lambda: self._regroup(MergeDialog))
         self.split = button("Split…", lambda: self._regroup(SplitDialog))
         shortcut(self, "F2", lambda: self._regroup(RenameDialog))
-        fields = QFormLayout()
+        fields = QFormLayout(verticalSpacing=4)
         fields.addRow("Settings", self.settings)
-        fields.addRow("Method", row(self.method, label("Cost", wrap=False), (self.cost, 1)))
+        fields.addRow("Method", row((self.method, 2), label("Cost", wrap=False), (self.cost, 1)))
         fields.addRow("Notes", self.notes)
+        self.method.setMinimumWidth(120)
         heading = row((self._name, 1), self.pair, self.rename, self.merge, self.split, self.delete)
-        below = container(column(heading, row((fields, 3), (self.problems, 2), spacing=14)))
-        below.setFixedHeight(170)
+        details = row((fields, 1), (self.about, 1), spacing=10)
+        self._below = container(column(heading, details, spacing=4))
         hint = label("Or drop them here.", "quiet", wrap=False)
         hint.setMinimumWidth(1)
-        tools = row(*self._tools(), STRETCH, hint)
-        full = container(column(tools, (self.table, 1), label(_LEGEND, "quiet"), below))
+        produce = button("Produce…", lambda: ProduceDialog(self, model).open())
+        tools = row(*self._tools(), produce, STRETCH, hint)
+        full = container(
+            column(tools, (self.table, 1), label(_LEGEND, "small"), self._below, spacing=4)
+        )
         advice = (
-            "Write the kit to get what a cloner needs, then drop its output here: files, folders, "
-            "a zip or a meta.lst. They are paired with sentences by name or by what is said."
+            "Generate runs a cloner for you. Or write the kit, which holds what a cloner needs, "
+            "and drop its output here: files, folders, a zip or a meta.lst."
         )
         self._stack = QStackedLayout(self)
-        self._stack.addWidget(Empty("Drop your clones here", advice, *self._tools()))
+        self._stack.addWidget(Empty("No clones yet", advice, *self._tools()))
         self._stack.addWidget(full)
         self.setFocusProxy(self.table)
-        self.table.moved.connect(self._show_candidate)
+        self.table.moved.connect(lambda: model.select(self.table.key))
+        model.selection_changed.connect(self._follow)
         self.table.activated.connect(self._play)
         self.settings.textEdited.connect(self._keep_details)
         self.method.activated.connect(self._keep_details)
@@ -119,43 +118,19 @@ class ClonesPage(View):
         judged = self.model.result.judgements.get(self.table.key or "")
         return judged.candidate if judged else None
 
-    def _clips_at(self, candidate: Candidate, column: int) -> list[ClipScores]:
-        sentence = list(self.model.result.sentences)[column - _FIXED_COLUMNS]
-        return [clip for clip in candidate.clips if clip.sentence == sentence]
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._below.setFixedHeight(max(self._below.minimumSizeHint().height(), self.height() // 4))
+        self._show_candidate()
 
     def refresh(self) -> None:
-        result = self.model.result
-        self._stack.setCurrentIndex(bool(result.candidates))
-        sentences = list(result.sentences)
-        by_place: dict[tuple[int, str | None], list[ClipScores]] = defaultdict(list)
-        for number, candidate in enumerate(result.candidates):
-            for clip in candidate.clips:
-                by_place[number, clip.sentence].append(clip)
-
-        names = [candidate.name for candidate in result.candidates]
-        labels = short_labels(names, _NAME_PIXELS - 16, self.fontMetrics().horizontalAdvance)
-
-        def cell(row: int, column: int) -> Cell:
-            candidate = result.candidates[row]
-            if column < _FIXED_COLUMNS:
-                return Cell(
-                    (labels[candidate.name], coverage(candidate))[column], tip=candidate.name
-                )
-            sentence = sentences[column - _FIXED_COLUMNS]
-            clips = by_place[row, sentence]
-            lines = [f"{clip.file}: {clip_text(result, clip)}" for clip in clips] or ["No clip"]
-            tip = "\n".join([f"{sentence}: {result.sentences[sentence]}", *lines])
-            if not clips or clips[0].waiting:
-                return Cell("…" if clips else "·", tip=tip, centred=True)
-            if any(clip.misspoken for clip in clips):
-                return Cell("!", theme().verdict(Verdict.NEITHER), tip, centred=True)
-            verdict = result.clip_verdict(clips[0])
-            seeds = str(len(clips)) if clips[1:] else ""
-            return Cell(SHAPES[verdict] + seeds, theme().verdict(verdict), tip, centred=True)
-
-        headings = ["Candidate", "Clips", *(sentence[-3:] for sentence in sentences)]
-        self.table.fill(headings, names, cell)
+        self._stack.setCurrentIndex(bool(self.model.result.candidates))
+        self.table.refresh()
         self._show_candidate()
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.table.follow(self.model.selected)
+            self._show_candidate()
 
     def _show_candidate(self) -> None:
         if (candidate := self._candidate) is None:
@@ -171,16 +146,27 @@ class ClonesPage(View):
             self.cost.setText(details.cost)
             self.notes.setPlainText(details.notes)
             self._edited = candidate.name
-        self._name.setText(candidate.name)
-        covered = {clip.sentence for clip in candidate.clips}
-        missing = [sentence for sentence in self.model.result.sentences if sentence not in covered]
-        lines = unmeasured(candidate.clips)
-        if missing:
-            lines.append(f"No clip for {count(len(missing), 'sentence')}: {listed(missing)}.")
-        self.problems.show_sections([("", lines or ["Nothing is missing or unusable."])])
+        room = self.width() - _BUTTONS_WIDTH
+        labels = fitted_labels(self.model.result.judgements, room, 15, bold=True)
+        self._name.setText(labels[candidate.name])
+        self.about.show_sections([self._about_the_cell(candidate)])
         self.pair.setEnabled(bool(self._doubtful(candidate)))
         self.merge.setEnabled(len(self.model.result.candidates) > 1)
         self.split.setEnabled(len(candidate.clips) > 1)
+
+    def _about_the_cell(self, candidate: Candidate) -> tuple[str, list[str]]:
+        result = self.model.result
+        if sentence := self.table.sentence:
+            lines = clip_lines(result, self.table.clips) or [f"There is no clip of {sentence}."]
+            return result.sentences[sentence], lines
+        covered = {clip.sentence for clip in candidate.clips}
+        missing = [sentence for sentence in result.sentences if sentence not in covered]
+        lines = [f"Found {summary.fault_counts(candidate)}."] if candidate.faulty else []
+        lines += summary.unmeasured(candidate.clips)
+        if missing:
+            lines.append(f"No clip for {count(len(missing), 'sentence')}: {listed(missing)}.")
+        title = result.judgements[candidate.name].title
+        return f"{title}; {summary.coverage(candidate)} clips measured", lines
 
     @staticmethod
     def _doubtful(candidate: Candidate) -> list[ClipScores]:
@@ -196,12 +182,11 @@ class ClonesPage(View):
                 method=self.method.chosen,
             )
             self.model.set_details(self._edited, typed)
+            self.model.select(self._edited)  # A cost can change the leader, but not this row.
 
     def _play(self) -> None:
-        column = self.table.currentIndex().column()
-        if self._candidate and column >= _FIXED_COLUMNS:
-            for clip in self._clips_at(self._candidate, column)[:1]:
-                self._playback.play_one(Source.of(clip))
+        for clip in self.table.clips[:1]:
+            self._playback.play_one(Source.of(clip))
 
     def _pair(self) -> None:
         if self._candidate:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from voicecheck.cloning import references
 from voicecheck.gui.generate.dialog import GenerateDialog
-from voicecheck.gui.generate.produce_dialog import ProduceDialog
 from voicecheck.gui.importing.dialogs import choose_folder
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.widgets.builders import Form, button
@@ -15,7 +14,7 @@ from voicecheck.worker.jobs.cloning import WriteKit
 
 
 def cloning_buttons(parent: QWidget, model: StudyModel) -> list[QPushButton]:
-    """Generate, Produce and Write the kit."""
+    """Generate, and Write the kit."""
 
     def write_kit(reference: str | None) -> None:
         def into(folder: Path) -> None:
@@ -33,7 +32,6 @@ def cloning_buttons(parent: QWidget, model: StudyModel) -> list[QPushButton]:
 
     return [
         button("Generate…", lambda: GenerateDialog(parent, model).open()),
-        button("Produce…", lambda: ProduceDialog(parent, model).open()),
         button("Write the kit…", choose_reference),
     ]
 
