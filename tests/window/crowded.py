@@ -5,9 +5,26 @@ from dataclasses import replace
 import numpy as np
 from helpers import clip, tone
 
+from voicecheck.audio.sound import prepare
 from voicecheck.core.candidate import summarise
 from voicecheck.core.result import Result
 from voicecheck.core.ruler import Axis, Baseline, Level, Score
+from voicecheck.gui.clones import regrouping
+from voicecheck.gui.generate.dialog import GenerateDialog
+from voicecheck.gui.generate.produce_dialog import ProduceDialog
+from voicecheck.gui.generate.tools import KitDialog
+from voicecheck.gui.importing.dialogs import ImportDialog, WhoseDialog
+from voicecheck.gui.importing.pair_dialog import PairDialog
+from voicecheck.gui.importing.sentences_dialog import SentencesDialog
+from voicecheck.gui.listen.answers_dialog import AnswersDialog
+from voicecheck.gui.listen.blind_setup import BlindSetup
+from voicecheck.gui.panel.import_dialog import ImportPanelDialog
+from voicecheck.gui.record import reference_dialogs
+from voicecheck.gui.shell.manual import Manual
+from voicecheck.gui.shell.scorers_dialog import ScorersDialog, UploadDialog
+from voicecheck.gui.verdict.dialogs import DecideDialog, ReportDialog
+from voicecheck.gui.widgets.candidates_dialog import CandidatesDialog
+from voicecheck.gui.widgets.message import Message
 from voicecheck.study.folder import StudyFolder
 
 GRID = [
@@ -42,6 +59,42 @@ def crowded_study(root):
         tone(seconds=1).save(root / file)
     StudyFolder.open(root, create=True)
     return crowded_result()
+
+
+def every_dialog(window):
+    """Open each dialog on the crowded study in turn. It is closed when the next is asked for."""
+    model, root = window.model, window.model.study.root
+    candidate = model.result.judgements[FAULTY].candidate
+    playback, reference = window.playback, root / "reference/reference.wav"
+    model.select(FAULTY)
+    for make in (
+        lambda: DecideDialog(window, model),
+        lambda: ReportDialog(window, model),
+        lambda: Message(window, "History", [(BEYOND, GRID)]),
+        lambda: Manual(window),
+        lambda: ScorersDialog(window, model),
+        lambda: UploadDialog(window, model),
+        lambda: ImportPanelDialog(window, model, None, print),
+        lambda: SentencesDialog(window, model),
+        lambda: WhoseDialog(window, {"Clones": print}),
+        lambda: ImportDialog(window, model, playback, [root / BEYOND]),
+        lambda: PairDialog.for_clips(window, model, playback, candidate.faulty),
+        lambda: regrouping.RenameDialog(window, model, candidate),
+        lambda: regrouping.MergeDialog(window, model, candidate),
+        lambda: regrouping.SplitDialog(window, model, candidate),
+        lambda: GenerateDialog(window, model),
+        lambda: ProduceDialog(window, model),
+        lambda: KitDialog(window, [BEYOND, FAULTY], print),
+        lambda: reference_dialogs.RenameDialog(window, model, reference),
+        lambda: reference_dialogs.TrimDialog(window, model, reference, prepare(tone()), "Hello."),
+        lambda: CandidatesDialog(window, model.result, GRID[:3], 7, print),
+        lambda: BlindSetup(window, model, print),
+        lambda: AnswersDialog(window, model),
+    ):
+        dialog = make()
+        dialog.show()
+        yield dialog
+        dialog.close()
 
 
 def crowded_result():

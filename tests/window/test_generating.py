@@ -123,7 +123,7 @@ def test_a_reference_is_renamed_and_trimmed_and_that_is_undone(user, bare):
     page, folder = user.window.record, bare.root / "reference"
     transcript = (folder / "reference.txt").read_text()
     user.open(bare.root, "record")
-    page.parts.setCurrentIndex(1)
+    page.show_part("reference")
     page.rename.click()
     user.dialog().name.setText("en")
     user.press("Return")

@@ -15,6 +15,7 @@ pytestmark = needs_sound
 def test_from_speech_to_verdict_to_speaker(user, demo_folder, tmp_path):
     window, model = user.window, user.model
     user.open(tmp_path / "new")
+    window.go_to("record", "takes")
     needles, ceilings = [], []
     window.record.recorder.needle.connect(needles.append)
     for number in (1, 2, 3):
@@ -88,6 +89,7 @@ def test_a_muted_microphone_names_both_causes(user, tmp_path):
 
 def test_a_frozen_sound_server_keeps_the_partial_take(user, demo_folder, tmp_path):
     user.open(tmp_path / "new")
+    user.window.go_to("record", "takes")
     user.press("Space")
     user.until(lambda: user.window.record.recorder.seconds > 0.1)
     user.speak(demo_folder / "takes/s01.flac")
@@ -105,7 +107,6 @@ def test_closing_in_mid_recording_keeps_the_reference_and_its_transcript(
     user, demo_folder, tmp_path
 ):
     user.open(tmp_path / "new")
-    user.window.record.parts.setCurrentIndex(1)
     user.window.record.transcript.setPlainText("こんにちは")
     user.press("Space")
     user.until(lambda: user.window.record.recorder.seconds > 0.1)
@@ -118,7 +119,7 @@ def test_closing_in_mid_recording_keeps_the_reference_and_its_transcript(
 def test_a_second_reference_ends_with_space_and_loses_its_silence(user, bare, demo_folder):
     page = user.window.record
     user.open(bare.root, "record")
-    page.parts.setCurrentIndex(1)
+    page.show_part("reference")
     page.table.select("reference/japanese")
     assert "私の声" in page.transcript.toPlainText()
     page.transcript.setFocus()

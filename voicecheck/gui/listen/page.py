@@ -33,6 +33,7 @@ class ListenPage(View):
         for part in (self._empty, self.side_by_side, self.blind):
             self._stack.addWidget(part)
         self.blind.left.connect(self._leave_test)
+        self.blind.left.connect(model.changed)  # A finished test is news to the other pages.
         model.opened.connect(self._leave_test)
 
     def refresh(self) -> None:

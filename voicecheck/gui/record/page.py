@@ -41,14 +41,13 @@ from voicecheck.study.names import safe_part
 from voicecheck.worker.jobs.cloning import DescribeReference
 from voicecheck.worker.jobs.watching import Prepare
 
-_PARTS = {TAKES: "Takes", REFERENCE: "Reference", OTHERS: "Other people"}
+_PARTS = {REFERENCE: "Reference", TAKES: "Takes", OTHERS: "Other people"}
 _PURPOSES = {
     TAKES: "Read it in your usual English. Two takes give a verdict; ten or more make it firm.",
     REFERENCE: "What the cloner is given: about 7 s, in any language. The text below is its "
     "transcript. Record several to compare them.",
     OTHERS: "Optional: other people, ideally on this microphone, join the voice floor.",
 }
-_NO_REFERENCE = " The cloner will also need a recording from the Reference tab."
 _LONG_TEXT, _ROOMY_HEIGHT = 160, 450
 
 
@@ -58,6 +57,8 @@ def _identity(slot: Slot) -> tuple[str, list[str]]:
 
 
 class RecordPage(View):
+    """The page where the reference, the takes and other people are recorded."""
+
     """A list of what can be recorded, beside the text to read and the microphone."""
 
     def __init__(self, model: StudyModel, playback: Playback) -> None:
@@ -68,6 +69,7 @@ class RecordPage(View):
         self._shown: Slot | None = None
         self._advice: tuple[str, bool] = "", False
         self.parts = QTabBar(drawBase=False)
+        self.parts.setAccessibleName("What to record")
         for title in _PARTS.values():
             self.parts.addTab(title)
         self.person = QComboBox(editable=True, currentText="Friend")
@@ -78,7 +80,8 @@ class RecordPage(View):
         self.prompt = label("", centred=True)
         self.transcript = QPlainTextEdit(tabChangesFocus=True, placeholderText="What you say")
         self.transcript.setFont(font(19))
-        self.transcript.setMinimumHeight(64)
+        self.transcript.setMinimumHeight(56)
+        self.transcript.setAccessibleName("The reference's transcript")
         self._scope, self.meter = Scope(), LevelMeter()
         self.status = label("", centred=True)
         self.status.setMinimumHeight(36)
@@ -133,7 +136,7 @@ class RecordPage(View):
         # An open Bluetooth microphone degrades playback, so the two are never open together.
         self._playback.opening.connect(self.recorder.close)
         self._playback.closed.connect(self._listen)
-        self.model.opened.connect(self._change_part)
+        self.model.opened.connect(self._start)
         shortcut(self, "Space", self.toggle)
         shortcut(self, "A", self._again.click)
         shortcut(self, "P", self._play.click)
@@ -141,17 +144,31 @@ class RecordPage(View):
 
     @property
     def part(self) -> str:
+        """The folder of the study that the open tab records into."""
         return list(_PARTS)[self.parts.currentIndex()]
 
     @property
     def part_title(self) -> str:
+        """The open tab's name."""
         return _PARTS[self.part]
 
     @property
     def slot(self) -> Slot | None:
+        """What would be recorded now."""
         return self._slots.get(self.table.key or "")
 
+    def show_part(self, part: str) -> None:
+        """Open the tab for a folder of the study. A recording in progress keeps its own."""
+        if not self.recorder.recording:
+            self.parts.setCurrentIndex(list(_PARTS).index(part))
+
+    def _start(self) -> None:
+        begun = any(map(self.model.study.has_files, (REFERENCE, TAKES)))
+        self.show_part(TAKES if begun else REFERENCE)
+        self._change_part()
+
     def import_files(self, paths: list[Path]) -> None:
+        """Import recordings into the open tab."""
         person = safe_part(self.person.currentText())
         dialogs.import_files(self, self.model, self._playback, paths, part=self.part, name=person)
 
@@ -169,6 +186,7 @@ class RecordPage(View):
             self.leave()
 
     def leave(self) -> None:
+        """Close the microphone, and keep whatever was being recorded or typed."""
         self.recorder.close()
         self._keep_transcript()
 
@@ -215,8 +233,7 @@ class RecordPage(View):
         self.person.setVisible(self.part == OTHERS)
         self.prompt.setVisible(self.part != REFERENCE)
         self.transcript.setVisible(self.part == REFERENCE)
-        reminder = _NO_REFERENCE if self.part == TAKES and not result.references else ""
-        self._purpose.setText(_PURPOSES[self.part] + reminder)
+        self._purpose.setText(_PURPOSES[self.part])
         self._show_slot()
 
     def _show_slot(self) -> None:
@@ -316,6 +333,7 @@ class RecordPage(View):
         return self.recorder.trouble, True
 
     def toggle(self, *, repeat: bool = False) -> None:
+        """Start or stop recording. A `repeat` is kept beside the last, and not in its place."""
         slot = self.slot
         if self.recorder.recording:
             self.recorder.stop(complete=True)

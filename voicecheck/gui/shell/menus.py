@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 from voicecheck.gui.importing import dialogs
 from voicecheck.gui.importing.sentences_dialog import SentencesDialog
 from voicecheck.gui.panel.import_dialog import ImportPanelDialog
+from voicecheck.gui.shell import manual
 from voicecheck.gui.shell.scorers_dialog import ScorersDialog
 from voicecheck.gui.widgets.builders import literal
 from voicecheck.listening import sittings
@@ -85,6 +86,10 @@ def build(window: "Window") -> None:
     for text, keys, on_study, on_panel in _study_entries(window):
         action = add(study, text, partial(_for_what_is_shown, window, on_study, on_panel), keys)
         works_on_a_panel[action] = on_panel is not None
+    helping = window.menuBar().addMenu("&Help")
+    add(helping, "&Manual", partial(window.show_manual, manual.FIRST_PAGE), "F1")
+    add(helping, "&Keys", partial(window.show_manual, "keys.md"), "Ctrl+/")
+    add(helping, "&Troubleshooting", partial(window.show_manual, "troubleshooting.md"))
 
     def enable() -> None:
         for action, on_a_panel in works_on_a_panel.items():
@@ -98,6 +103,7 @@ def _study_entries(window: "Window") -> list[tuple[str, str, Action, Action | No
     """Each entry's text and keys, what it does to a study, and what it does to a panel."""
     model, panel = window.model, window.panel
     return [
+        ("&Go to the next step", "Ctrl+G", window.guide.follow, None),
         ("&Undo", "Ctrl+Z", model.undo, None),
         ("&Edit sentences…", "", lambda: SentencesDialog(window, model).open(), None),
         ("Score &again", "F5", model.score_again, panel.model.score),

@@ -16,6 +16,8 @@ from voicecheck.gui.panel.model import PanelModel
 from voicecheck.gui.panel.page import PanelPage
 from voicecheck.gui.record.page import RecordPage
 from voicecheck.gui.shell import menus
+from voicecheck.gui.shell.guide import Guide
+from voicecheck.gui.shell.manual import Manual
 from voicecheck.gui.shell.status import StatusStrip
 from voicecheck.gui.state.model import StudyModel
 from voicecheck.gui.state.playback import Playback
@@ -29,6 +31,7 @@ from voicecheck.gui.widgets.builders import (
     label,
     row,
     shortcut,
+    tooltip,
 )
 from voicecheck.gui.widgets.fitting import resize_within_screen
 from voicecheck.gui.widgets.message import Message
@@ -68,6 +71,7 @@ class Window(QMainWindow):
         }
         self.rulers = {axis: Ruler(model, axis) for axis in Axis}
         self.status = StatusStrip(model)
+        self.guide = Guide(model, self.go_to, self._is_at)
         self._stack = QStackedWidget()
         for page in (self._welcome(), self.panel, *self._pages.values()):
             self._stack.addWidget(page)
@@ -82,6 +86,7 @@ class Window(QMainWindow):
         for ruler in self.rulers.values():
             ruler.explain.connect(self.explain_baselines)
         self.record.recorder.needle.connect(self.rulers[Axis.VOICE].show_needle)
+        self.record.parts.currentChanged.connect(self.guide.refresh)
         model.changed.connect(self._show_counts)
         self.setWindowTitle("voicecheck")
         self.setWindowIcon(QIcon(str(DATA / "icon.svg")))
@@ -100,7 +105,7 @@ class Window(QMainWindow):
         )
 
     def _make_sidebar(self) -> QWidget:
-        self._name, self._counts = label("", wrap=False), label("", "quiet")
+        self._name, self._counts = label("", wrap=False), label("", "small")
         self._tabs = {
             name: button(name.title(), partial(self.go_to, name), "page") for name in self._pages
         }
@@ -115,12 +120,12 @@ class Window(QMainWindow):
             label("voicecheck", "title"),
             self.back,
             self._name,
-            label(),
-            *self._tabs.values(),
+            column(*self._tabs.values(), spacing=2),
+            self.guide,
             STRETCH,
             self._counts,
         )
-        sidebar = container(column(*parts, margin=12, spacing=4), "sidebar")
+        sidebar = container(column(*parts, margin=10, spacing=8), "sidebar")
         sidebar.setFixedWidth(150)
         return sidebar
 
@@ -176,6 +181,7 @@ class Window(QMainWindow):
         self._name.setText(
             self.fontMetrics().elidedText(study.root.name, Qt.TextElideMode.ElideMiddle, 126)
         )
+        self._name.setToolTip(tooltip(str(study.root)))
         self.back.setVisible(from_panel)
         self._sidebar.show()
         self._rulers.show()
@@ -185,15 +191,28 @@ class Window(QMainWindow):
         self.moved.emit()
         return True
 
-    def go_to(self, name: str) -> None:
-        """Show one of the study's pages."""
+    def go_to(self, name: str, part: str | None = None) -> None:
+        """Show one of the study's pages. `part` is a tab of the Record page."""
         if self.shows_study:
+            if part:
+                self.record.show_part(part)
             self._stack.setCurrentWidget(self._pages[name])
             self._pages[name].setFocus()
             for other, tab in self._tabs.items():
                 tab.setChecked(other == name)
             for ruler in self.rulers.values():  # Never on Listen, where a test may be blind.
                 ruler.show_candidate(name in ("clones", "verdict"))
+            self.guide.refresh()
+
+    def _is_at(self, name: str, part: str | None) -> bool:
+        return self._stack.currentWidget() is self._pages[name] and part in (None, self.record.part)
+
+    def show_manual(self, page: str) -> None:
+        """Open the manual beside the window, at one of its pages."""
+        manual = self.findChild(Manual) or Manual(self)
+        manual.go_to(page)
+        manual.show()
+        manual.activateWindow()
 
     def _show_counts(self) -> None:
         result = self.model.result

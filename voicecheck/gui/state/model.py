@@ -77,6 +77,11 @@ class StudyModel(QObject):
         return bool(update.result) and not (update.left or update.uploads_to_allow)
 
     @property
+    def listened(self) -> bool:
+        """Whether any blind test has been finished."""
+        return any(sitting.finished for sitting in self.sittings)
+
+    @property
     def selected(self) -> str | None:
         """The candidate in view: the user's pick, else the decision's, else the headline's."""
         preferred = self._picked, self.decision and self.decision.name, self.result.leader

@@ -21,6 +21,7 @@ from voicecheck.gui.widgets.builders import (
     column,
     container,
     label,
+    name_label,
     restyle,
     row,
 )
@@ -42,7 +43,7 @@ class VerdictPage(View):
         super().__init__(model)
         self._playback = playback
         self.headline, self._synthetic = Headline(), label(demo.NOTICE, "small")
-        self.decided = label()
+        self.decided = name_label()
         self.evidence = button("Evidence…", self._show_decision)
         self._decision = row((self.decided, 1), self.evidence)
         self.chart, self.table = Chart(model), Ranking(model)
@@ -139,7 +140,7 @@ class VerdictPage(View):
             self.faults: faulty,
             self.effects: varied(result),
             self.compare: len(result.candidates) > 1,
-            self.listening: any(sitting.finished for sitting in self.model.sittings),
+            self.listening: self.model.listened,
             self.not_measured: problems,
         }.items():
             if self.tabs.isTabVisible(index(view)) != bool(needed):
