@@ -5,13 +5,14 @@ import subprocess
 import sys
 from dataclasses import replace
 
-from crowded import every_dialog
+from crowded import FAULTY, every_dialog
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLabel, QWidget
 
 from voicecheck.gui.shell.scorers_dialog import ScorersDialog, UploadDialog
 from voicecheck.gui.widgets.builders import Canvas
+from voicecheck.present.decision import decide
 
 # 1920x1080 at scale 2, less a title bar and a task bar.
 WIDTH, HEIGHT = 952, 480
@@ -57,7 +58,9 @@ def nameless(view):
 
 
 def test_every_page_shrinks_to_a_small_screen(user, crowd, unscored):
+    decide(user.model.study.database, user.model.result, [], FAULTY, "")
     for window in every_page(user, unscored):
+        user.resize(1920, 1080)
         user.resize(WIDTH, HEIGHT)
         assert window.size().toTuple() == (WIDTH, HEIGHT)
 

@@ -18,7 +18,8 @@ from voicecheck.gui.widgets.theme import font, theme
 from voicecheck.present import summary
 from voicecheck.present.palette import SHAPES
 
-_SUMMARY_WIDTH, _SENTENCE_WIDTH, _NAME_WIDTH = 156, 128, 230
+_SUMMARY_WIDTH, _SENTENCE_WIDTH = 156, 128
+_SHARE_FOR_NAMES = 0.27
 _SUMMARY_HEADING = "All clips\nvoice / pronunciation"
 _HEADING_LETTERS = 60  # More than two lines of a heading hold.
 
@@ -49,7 +50,7 @@ class ClonesGrid(Table):
             return _clips_cell(result, clips[names[row], sentences[column - 1]])
 
         headings = [Cell(_SUMMARY_HEADING), *_headings(tuple(result.sentences.items()))]
-        labels = fitted_labels(names, _NAME_WIDTH)
+        labels = fitted_labels(names, _SHARE_FOR_NAMES * self.width())
         self.fill(headings, names, cell, [Cell(labels[name], tip=name) for name in names])
         self.follow(self._study.selected)
 

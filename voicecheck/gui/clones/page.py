@@ -119,8 +119,10 @@ class ClonesPage(View):
         return judged.candidate if judged else None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._below.setFixedHeight(max(self._below.minimumSizeHint().height(), self.height() // 4))
-        self._show_candidate()
+        self._below.setMaximumHeight(
+            max(self._below.minimumSizeHint().height(), self.height() // 4)
+        )
+        self.refresh()
 
     def refresh(self) -> None:
         self._stack.setCurrentIndex(bool(self.model.result.candidates))

@@ -26,7 +26,7 @@ class ListenPage(View):
         self._empty = Empty(
             "Nothing to hear yet",
             "Each sentence that has a take or a clone is laid out here beside the model.",
-            button("Record takes", lambda: go_to("record"), "primary"),
+            button("Record your voice", lambda: go_to("record"), "primary"),
             button("Add clones", lambda: go_to("clones")),
         )
         self._stack = QStackedLayout(self)

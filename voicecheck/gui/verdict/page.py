@@ -61,7 +61,7 @@ class VerdictPage(View):
         self._empty = Empty(
             "No verdict yet",
             "A verdict needs two takes of your own and one clone.",
-            button("Record takes", lambda: go_to("record")),
+            button("Record your voice", lambda: go_to("record")),
             button("Add clones", lambda: go_to("clones"), "primary"),
         )
         self._stack = QStackedWidget()
