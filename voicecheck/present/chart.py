@@ -8,7 +8,8 @@ from voicecheck.core.verdict import Judgement
 from voicecheck.core.wording import percent
 
 MOST_NAMED = 6  # With more candidates than this, points carry their row numbers.
-POINT_RADIUS = 7
+_POINT_RADIUS = 8
+_GRAIN = 3  # Points this close count as one, so that a crowd takes no longer than a few.
 # One wild ratio must not squeeze all the others into a corner.
 _LOWEST, _HIGHEST = -0.5, 1.6
 _DISTANCES = (12, 26, 42, 60, 80)
@@ -109,11 +110,12 @@ def place_labels(
     A label is as near to its point as it can be while it is inside `area` and clear of all
     `points` and the labels before it.
     """
-    taken = [Box.around(point, POINT_RADIUS, POINT_RADIUS) for point in points]
+    spots = {(round(x / _GRAIN) * _GRAIN, round(y / _GRAIN) * _GRAIN) for x, y in points}
+    taken = [Box.around(spot, _POINT_RADIUS, _POINT_RADIUS) for spot in spots]
     placed = []
     for (x, y), width in labels:
         reach = Box.around((x, y), _DISTANCES[-1] + width, _DISTANCES[-1] + height)
-        near = list(filter(reach.overlaps, taken))
+        near = list(filter(reach.overlaps, reversed(taken)))
         tries = (
             _beside((x, y), distance, turn, width, height)
             for distance in _DISTANCES

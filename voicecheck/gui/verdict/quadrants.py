@@ -18,7 +18,7 @@ from voicecheck.present.summary import verdict_text
 
 T = TypeVar("T")
 REACH = 8  # Pixels within which the pointer is on a point or a line.
-_MOST_LABELS = 24
+_MOST_LABELS = 16
 _BAND, _LINE_HEIGHT = 20, 13  # The band along the top and the bottom holds the quadrants' names.
 _ALIGN = Qt.AlignmentFlag
 
