@@ -37,7 +37,7 @@ from voicecheck.present import summary
 from voicecheck.study import edits
 
 _LEGEND = "   ".join([*map(summary.verdict_text, Verdict), "! Fault", "Enter plays a clip"])
-_BUTTONS_WIDTH = 420
+_BUTTONS_WIDTH = 510
 
 
 class ClonesPage(View):
@@ -59,8 +59,7 @@ class ClonesPage(View):
         self.about.setAccessibleName("About the selected cell")
         self._name = label("", "heading", wrap=False)
         self._name.setMinimumWidth(1)
-        self.pair = button("Pair…", self._pair)
-        self.pair.setToolTip("Say which sentence a doubtful clip is of")
+        self.pair = button("Pair with sentences…", self._pair)
         self.delete = button("Delete", self._delete)
         self.rename = button("Rename…", lambda: self._regroup(RenameDialog))
         self.merge = button("Merge…", lambda: self._regroup(MergeDialog))
