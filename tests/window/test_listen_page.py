@@ -22,6 +22,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QFileDialog
 
 from voicecheck.core.faults import Fault, FaultKind
+from voicecheck.core.ruler import Axis, Score
 
 pytestmark = needs_sound
 FAULTS = (
@@ -49,6 +50,12 @@ def show(user, result):
 def test_the_leader_comes_first_and_a_screen_reader_is_told_the_rows(view):
     assert [track.name for track in view.tracks.tracks] == ["You", "Model", GOOD, POOR, THIRD]
     assert f"Row 3: {GOOD}\nvoice 90%, pronun. 85%" in view.tracks.accessibleDescription()
+
+
+def test_a_ratio_past_an_end_is_explained_on_its_row(user, view):
+    over = {axis: Score(1.2) for axis in Axis}
+    show(user, with_clips(user.model.result, POOR, lambda clip: replace(clip, scores=over)))
+    assert "Voice 120% means closer than your own takes" in view.tracks.accessibleDescription()
 
 
 def test_a_fault_is_heard_by_a_click_or_a_key(user, view):

@@ -94,6 +94,8 @@ def test_a_few_points_carry_their_names(user, crowd, unscored):
     unscored(replace(result, candidates=result.candidates[1:5]))
     labels = [one.words for one in crowd.verdict.chart.labels().values()]
     assert len(set(labels)) == 4 and all("=0." in label for label in labels)
+    user.resize(960, 540)
+    assert sorted(one.words for one in crowd.verdict.chart.labels().values()) == list("1234")
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -22,7 +22,7 @@ from voicecheck.gui.widgets.candidates_dialog import CandidatesDialog
 from voicecheck.gui.widgets.device_box import DeviceBox
 from voicecheck.gui.widgets.theme import font, theme
 from voicecheck.listening.rows import Loaded, Row, Source, rows_for
-from voicecheck.present.summary import NOT_MEASURED, ratio_text
+from voicecheck.present.summary import NOT_MEASURED, beyond_lines, ratio_text
 
 MOST_CANDIDATES = 7  # With you and the model, that uses the keys 1 to 9.
 _FIRST_CANDIDATE = 2
@@ -186,14 +186,16 @@ class SideBySide(View):
         short = row_labels(self.model.result.judgements).get(one.name, one.name)
         remark = "Piper" if one.source else ""
         faults = one.clip.faults if one.clip else ()
+        notes: tuple[str, ...] = ()
         if one.clip:
-            ratios = list(self.model.result.ratios(one.clip).values())
-            measured = "voice {}, pronun. {}".format(*map(ratio_text, ratios))
+            ratios = self.model.result.ratios(one.clip)
+            notes = tuple(beyond_lines(self.model.result, ratios))
+            measured = "voice {}, pronun. {}".format(*map(ratio_text, ratios.values()))
             remark = measured.replace(NOT_MEASURED, "n/a")
         found = self._playback.get(one.source) if one.source else "no clip of this sentence"
         if isinstance(found, Loaded):
             timeline = Timeline(found.sound.clip.seconds, one.words or found.words)
-            return Track(one.name, short, remark, found, timeline, faults)
+            return Track(one.name, short, remark, found, timeline, faults, notes=notes)
         absence = sentence(found) if found else "Loading…"
         return Track(one.name, short, remark, None, Timeline(0), faults, absence)
 

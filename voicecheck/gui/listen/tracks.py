@@ -63,6 +63,7 @@ class Track:
     timeline: Timeline
     faults: tuple[Fault, ...] = ()
     absence: str = ""  # Why there is no sound.
+    notes: tuple[str, ...] = ()  # On ratios that are past an end of their ruler.
 
     @property
     def shown(self) -> Span:
@@ -79,7 +80,7 @@ class Track:
         return start, last if fault.end is None else min(max(fault.end, start), last)
 
     def __str__(self) -> str:
-        parts = [self.name, self.remark, self.absence, *map(describe, self.faults)]
+        parts = [self.name, self.remark, self.absence, *self.notes, *map(describe, self.faults)]
         return "\n".join(filter(None, parts))
 
 

@@ -21,6 +21,7 @@ from voicecheck.gui.widgets.builders import (
     label,
     name_label,
     row,
+    tooltip,
 )
 from voicecheck.gui.widgets.fitting import fitted_labels
 from voicecheck.gui.widgets.table import Cell, Table
@@ -32,6 +33,10 @@ from voicecheck.worker.jobs.panels import WritePanelReport
 _REFRESH_MS = 200  # People who are already scored arrive far faster than anybody reads.
 _COLUMN_WIDTH, _PERSON_WIDTH = 150, 120
 _FIGURE_WIDTHS = (76, 96, 104)
+_ON_THE_SCALE = (
+    "0% is this person's own floor and 100% their ceiling. Both are averages, so a clone can score "
+    "beyond either."
+)
 _CANDIDATE_COLUMNS = ("Candidate", "Ready for", "95% interval", "Target")
 
 
@@ -52,6 +57,7 @@ class PanelPage(QWidget):
         self.people = Table("People by candidates; Enter opens one", (_COLUMN_WIDTH,), by_cell=True)
         self.people.setObjectName("named")
         self.person = name_label("", "quiet")
+        self.person.setToolTip(tooltip(_ON_THE_SCALE))
         self._title.setMinimumWidth(1)
         tools = row(
             (self._title, 1),

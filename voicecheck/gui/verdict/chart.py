@@ -16,6 +16,8 @@ from voicecheck.gui.widgets.theme import faded, theme
 from voicecheck.present.chart import MOST_NAMED, tag
 from voicecheck.present.summary import clip_text
 
+_LEAST_FOR_NAMES = 140  # Pixels, below which a row's number says more than what is left of a name.
+
 
 class Chart(Quadrants):
     """Every candidate of the study. Dragging a dashed line moves that threshold."""
@@ -36,7 +38,8 @@ class Chart(Quadrants):
             clips = [clip for clip, _ in self._clips()]
             self._set_scales({axis: result.extent(axis, clips) for axis in Axis})
         few = len(result.points) <= MOST_NAMED
-        names = fitted_labels(result.judgements, self._name_room, 11) if few else {}
+        named = few and self._name_room >= _LEAST_FOR_NAMES
+        names = fitted_labels(result.judgements, self._name_room, 11) if named else {}
         marks = (
             Mark(name, tag(judged, names.get(name, str(row))), judged.verdict, result.points[name])
             for row, judged in enumerate(result.ranked, start=1)

@@ -62,7 +62,7 @@ class Quadrants(Canvas):
 
     @property
     def _name_room(self) -> int:
-        return round(self._plot.width() * 0.45)
+        return round(self._plot.width() / 2)
 
     def _span(self, axis: Axis) -> tuple[float, float]:
         inner = self._plot.adjusted(12, _BAND + 10, -12, -_BAND - 10)

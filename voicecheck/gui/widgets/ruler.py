@@ -20,7 +20,7 @@ _QUESTIONS = {Axis.VOICE: "is it me?", Axis.PRONUNCIATION: "is it model English?
 _ENDS = {Axis.VOICE: ("Others", "You"), Axis.PRONUNCIATION: ("You", "Model")}
 _MARGIN, _GAP, _LINE_HEIGHT = 14, 10, 18
 _TITLE_TOP, _TRACK, _ENDS_TOP, _HEIGHT = 5, 41, 51, 73
-_SHORTEST_NAME = 70  # Pixels.
+_NAME_STEP, _SHORTEST_NAME = 35, 105  # Pixels.
 
 
 def move_threshold(model: StudyModel, axis: Axis, ratio: float) -> None:
@@ -115,10 +115,10 @@ class Ruler(Canvas):
         if meaning.words and meaning.area.right() <= edge:
             line.append(meaning)
         # In steps, so that a name is cut alike whatever the number beside it.
-        room = (edge - line[-1].area.right() - _GAP) // _SHORTEST_NAME * _SHORTEST_NAME
-        if room > 0:
+        room = (edge - line[-1].area.right() - _GAP) // _NAME_STEP * _NAME_STEP
+        if room >= _SHORTEST_NAME:
             name = self._candidate
-            whose = fitted_labels(result.judgements, room, 12)[name] if name else "live"
+            whose = fitted_labels(result.judgements, room, 12)[name] if name else "speaking now"
             line.append(_written(whose, 0, _TITLE_TOP)._replace(quiet=True))
             line[-1].area.moveRight(edge)
         return line
