@@ -117,7 +117,7 @@ def test_a_timeout_or_a_cancel_ends_the_cloner_and_its_children(study, tmp_path)
         study.generate("x", command=stuck(tmp_path), control=control)
 
 
-def test_the_next_start_clears_up_after_a_kill(study, tmp_path):
+def test_the_next_start_clears_up_after_a_kill(study, tmp_path, voicecheck):
     arguments = (
         "generate",
         study.folder.root,
@@ -138,7 +138,7 @@ def test_the_next_start_clears_up_after_a_kill(study, tmp_path):
         run.kill()
     assert not has_ended(int(child))
     assert not runs.is_running(study.folder.root)
-    runs.clear_leftovers()
+    assert voicecheck("--help").returncode == 0
     until(lambda: has_ended(int(child)))
     assert not Path(reference).exists()
 

@@ -141,6 +141,7 @@ def test_the_voice_does_not_outlast_a_killed_run(study, ending):
             getattr(run, ending)()
         over.set()
         if ending == "kill":
+            runs.clear_leftovers(offline=True)
             assert voices
             runs.clear_leftovers()
     assert not voices

@@ -21,6 +21,7 @@ from voicecheck.cli import (
     terminal,
     verdicts,
 )
+from voicecheck.cloning.runs import clear_leftovers
 from voicecheck.support.errors import VoicecheckError, explain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -108,6 +109,7 @@ def main() -> None:
     # Ending by an exception lets `generate` stop the cloner that it started.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
+        clear_leftovers(offline=True)  # A service that does not answer must not hold up --help.
         app(prog_name="voicecheck")
     except (VoicecheckError, OSError) as error:
         terminal.tell(f"voicecheck: {explain(error)}")

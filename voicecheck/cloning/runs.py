@@ -100,11 +100,11 @@ def is_running(target: Path) -> bool:
     return False
 
 
-def clear_leftovers() -> None:
-    """Clear up after every run that was killed."""
+def clear_leftovers(*, offline: bool = False) -> None:
+    """Clear up after every run that was killed. `offline` leaves voices at a service for later."""
     for folder in _runs().glob("*/"):
         with suppress(OSError), _lock(folder).acquire(0):  # A live run's lock raises Timeout.
-            _clear(folder)
+            _clear(folder, offline=offline)
 
 
 def _runs() -> Path:
@@ -115,7 +115,7 @@ def _lock(folder: Path) -> FileLock:
     return FileLock(folder.with_suffix(".lock"))
 
 
-def _clear(folder: Path) -> None:
+def _clear(folder: Path, *, offline: bool = False) -> None:
     for note in folder.glob("*.process"):
         with suppress(psutil.Error, ValueError):
             process = psutil.Process(int(note.stem))
@@ -124,7 +124,7 @@ def _clear(folder: Path) -> None:
                 _kill_tree(process)
         note.unlink()
     shutil.rmtree(folder / "scratch", ignore_errors=True)
-    for note in folder.glob("*.voice"):
+    for note in () if offline else folder.glob("*.voice"):
         _delete_voice(note)
     with suppress(OSError):  # It stays while it holds the note of a voice.
         folder.rmdir()
