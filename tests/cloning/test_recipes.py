@@ -194,3 +194,36 @@ def test_a_clip_is_measured_while_the_next_is_being_made(study, monkeypatch):
     monkeypatch.setattr(study._meter, "stored", lambda _: None)
     with cloner_server(answer) as (url, _):
         assert study.generate("x", server=url, measure=True).made == 2
+
+
+def test_a_file_imported_during_a_run_is_not_overwritten(study):
+    study.folder.set_sentences({"a": "The first one."})
+    folder = study.folder.root / "clones/x"
+
+    def importing(asked):
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            for name in ("a.wav", "a.2.wav"):
+                (folder / name).write_bytes(b"imported")
+        return a_tone(asked)
+
+    with cloner_server(importing) as (url, _):
+        assert study.generate("x", server=url, seeds=2).made == 2
+    assert list(files_in(folder).values()).count(b"imported") == 2
+    assert [entry.sentence for entry in study.folder.contents().of("clones")] == ["a"] * 4
+    made = recipes.made_clips(study.folder.database)
+    assert sorted(clip.file for clip in made) == ["a.3.wav", "a.4.wav"]
+
+
+def test_a_name_is_spelt_as_the_study_has_it(study, fish):
+    fish({"top_k": [1, 2]}, "Fish")
+    assert fish({"top_k": 3}, "fish")[0].candidates == ("Fish/top_k=3",)
+
+
+def test_a_name_that_windows_refuses_resumes_but_is_never_new(study):
+    tone().save(study.folder.root / "clones/f5:v1/a.wav")
+    with cloner_server() as (url, _):
+        assert study.generate("f5:v1", server=url).made == 1
+        assert study.generate("f5:v1", seeds=2, agree=True).made == 2
+        with pytest.raises(VoicecheckError, match="on Windows"):
+            study.generate("f5:v2", server=url)

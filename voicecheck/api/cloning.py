@@ -11,7 +11,7 @@ from voicecheck.core.recipe import Recipe
 from voicecheck.study import sentences as sentence_lists
 from voicecheck.study.database import recipes
 from voicecheck.study.folder import CLONES, MODEL, OTHERS, REFERENCE, TAKES, StudyFolder
-from voicecheck.study.names import check_candidate, fold
+from voicecheck.study.names import fold
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.work import Control
 
@@ -88,7 +88,7 @@ class Cloning(OpenStudy):
         from voicecheck.cloning import generate, runs
         from voicecheck.cloning.arrivals import measuring_arrivals
 
-        name, control = check_candidate(name), control or Control()
+        name, control = self.folder.group_name(CLONES, name), control or Control()
         named = [(cloner, url)] if cloner is not None else []
         named += [
             pair for pair in (("command", command), ("server", server)) if pair[1] is not None
@@ -105,7 +105,7 @@ class Cloning(OpenStudy):
             with suppress(VoicecheckError, OSError):  # That study's trouble is not this one's.
                 elsewhere = recipes.recipes(StudyFolder.open(Path(path)).database) | elsewhere
         with ExitStack() as stack:
-            run = stack.enter_context(runs.running(self.folder.root, wanted[0].system))
+            run = stack.enter_context(runs.running(self.folder.root, fold(wanted[0].system)))
             generation = generate.Generation(self.folder, preparer, wanted, seeds, elsewhere)
             generation.begin(agree, is_stored=not named, remember=remember, at_once=at_once)
             if measure:

@@ -1,6 +1,5 @@
 """Running a cloner over a study's sentences and a grid of settings."""
 
-import shutil
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,13 +17,14 @@ from voicecheck.cloning.settings import REFERENCE, Grid, combinations
 from voicecheck.core.details import Details
 from voicecheck.core.recipe import Recipe
 from voicecheck.core.wording import count, listed
+from voicecheck.study import edits
 from voicecheck.study.database import recipes as stored
 from voicecheck.study.database.recipes import Made
-from voicecheck.study.folder import CLONES, Contents, Entry, StudyFolder
-from voicecheck.study.names import check_candidate, fold
+from voicecheck.study.folder import CLONES, Contents, Entry, StudyFolder, free_path
+from voicecheck.study.names import fold
 from voicecheck.support import limits
 from voicecheck.support.errors import Cancelled, VoicecheckError, explain
-from voicecheck.support.files import digest, replacing
+from voicecheck.support.files import digest
 from voicecheck.support.work import Control
 
 
@@ -83,10 +83,11 @@ def stored_recipes(study: StudyFolder, name: str, url: str | None, grid: Grid) -
         raise VoicecheckError(
             f"“{name}” has no recipe to run again; give --cloner, --command or --server"
         )
+    systems = {s: study.group_name(CLONES, s) for s in {r.system for r in family.values()}}
     return [
         replace(
             at_address(candidate, recipe, url=url, command=None),
-            system=check_candidate(recipe.system),
+            system=systems[recipe.system],
             settings={**recipe.settings, **settings},
             reference_digest="" if REFERENCE in grid else recipe.reference_digest,
         )
@@ -234,15 +235,17 @@ class Generation:
             database.set_details(name, runnable.details(details.get(name, Details())))
 
     def _keep(self, output: Path, clip: _Wanted) -> None:
-        file, inputs = (
-            f"{_stem(clip.sentence, clip.number)}.wav",
-            self._candidates[clip.candidate].inputs,
-        )
-        # Noted first, so that a kill never leaves a clip whose origin is unknown.
-        made = Made(clip.candidate, file, digest(output), self._texts[clip.sentence], inputs)
-        stored.add_made(self._study.database, made)
-        with replacing(self._study.folder(CLONES, clip.candidate) / file) as draft:
-            shutil.move(output, draft)
+        folder, stem = self._study.folder(CLONES, clip.candidate), _stem(clip.sentence, clip.number)
+        text, inputs = self._texts[clip.sentence], self._candidates[clip.candidate].inputs
+        with self._study.locked():
+            path = free_path(folder, stem, ".wav")
+            if path.stem != stem:  # An import took the name, and ID.2.2 would be of no sentence.
+                path = free_path(folder, clip.sentence, ".wav")
+            # Noted first, so that a kill never leaves a clip whose origin is unknown.
+            made = Made(clip.candidate, path.name, digest(output), text, inputs)
+            stored.add_made(self._study.database, made)
+            edits.add_audio(self._study, output.read_bytes(), path)
+        output.unlink()
 
 
 def _stem(sentence: str, number: int) -> str:
