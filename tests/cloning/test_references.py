@@ -1,6 +1,8 @@
 """References: their scripts, their silence, their names, and the kit."""
 
 import io
+import shutil
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pytest
@@ -75,11 +77,45 @@ def test_the_command_trims_renames_and_lists(study, voicecheck):
 
 def test_a_bad_edit_changes_nothing(study):
     tone().save(study.folder.root / "reference/ja.wav")
-    before = files_in(study.folder.root)
+    before = files_in(study.folder.root / "reference")
     for name in ("JA", "a,b", "../x"):
         with pytest.raises(VoicecheckError):
             study.rename_reference("mine", name)
     for span in ((3, 1), (9, 12), (-1, 2), (float("nan"), 2), (0, float("nan"))):
         with pytest.raises(VoicecheckError, match="next to nothing"):
             study.trim_reference("mine", *span)
-    assert files_in(study.folder.root) == before
+    assert files_in(study.folder.root / "reference") == before
+    assert not list(study.folder.root.glob(".trash/*"))
+
+
+def test_a_transcript_in_capitals_is_read_and_follows_its_reference(study):
+    folder = study.folder.root / "reference"
+    (folder / "mine.txt").rename(folder / "mine.TXT")
+    study.rename_reference("mine", "en")
+    assert study.references()["en"].transcript == "This is my voice."
+    study.trim_reference("en", 1, 4, transcript="My voice.")
+    assert sorted(files_in(folder)) == ["en.TXT", "en.flac"]
+    assert study.references()["en"].transcript == "My voice."
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_transcript_in_capitals_is_imported(study, tmp_path, zipped):
+    source = tmp_path / "recorder"
+    tone(330).save(source / "REC1.wav")
+    (source / "REC1.TXT").write_text("From the recorder.")
+    study.import_audio(
+        shutil.make_archive(source, "zip", source) if zipped else source, into="reference"
+    )
+    assert study.references()["REC1"].transcript == "From the recorder."
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda s: s.rename_reference("mine", "en"), lambda s: s.trim_reference("mine", 1, 4)]
+)
+def test_an_edit_waits_for_whoever_is_moving_files(study, edit):
+    study.references()  # So that the edit has nothing slow left to load.
+    with ThreadPoolExecutor(1) as pool:
+        with study.folder.locked():
+            editing = pool.submit(edit, study)
+            assert not wait([editing], 1).done
+        editing.result()

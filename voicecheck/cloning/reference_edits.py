@@ -4,7 +4,7 @@ from pathlib import Path
 
 from voicecheck.cloning import references
 from voicecheck.study.edits import Change
-from voicecheck.study.folder import StudyFolder
+from voicecheck.study.folder import StudyFolder, transcript_path
 from voicecheck.study.names import check_part, fold
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.files import write_bytes
@@ -24,14 +24,15 @@ def check_new_name(name: str, taken: list[str]) -> str:
 
 def rename(study: StudyFolder, path: Path, name: str) -> Change:
     """Rename a reference, and its transcript with it."""
-    study.check_writable()
-    name = check_new_name(name, [p.stem for p in references.paths(study).values() if p != path])
-    moves = []
-    stray = path.with_name(f"{name}.txt")
-    if stray.exists() and fold(name) != fold(path.stem):  # It would pass for this one's transcript.
-        moves.append((stray, study.trash(stray)))
-    for old in filter(Path.exists, (path, path.with_suffix(".txt"))):
-        moves.append((old, old.rename(old.with_stem(name))))
+    with study.locked():
+        taken = [other.stem for other in references.paths(study).values() if other != path]
+        name = check_new_name(name, taken)
+        moves = []
+        stray = transcript_path(path.with_stem(name))  # It would pass for this one's transcript.
+        if stray.exists() and fold(name) != fold(path.stem):
+            moves.append((stray, study.trash(stray)))
+        for old in filter(Path.exists, (path, transcript_path(path))):
+            moves.append((old, old.rename(old.with_stem(name))))
     return Change(f"Renamed {path.stem} to {name}", moved=tuple(moves))
 
 
@@ -51,12 +52,14 @@ def cut(study: StudyFolder, path: Path, start: float, end: float, transcript: st
     whole = decode(path)
     check_span(start, end, whole.seconds)
     target = path.with_suffix(".flac")
-    if target != path and target.exists():
-        raise VoicecheckError(f"{target.name} is in the way; rename one of the two")
     files = {target: whole.between(start, min(end, whole.seconds)).encoded("flac")}
-    if transcript is not None:
-        files[path.with_suffix(".txt")] = f"{' '.join(transcript.split())}\n".encode()
-    moved = tuple((old, study.trash(old)) for old in dict.fromkeys([path, *files]) if old.exists())
-    for new, content in files.items():
-        write_bytes(new, content)
+    with study.locked():
+        if target != path and target.exists():
+            raise VoicecheckError(f"{target.name} is in the way; rename one of the two")
+        if transcript is not None:
+            files[transcript_path(path)] = f"{' '.join(transcript.split())}\n".encode()
+        replaced = filter(Path.exists, dict.fromkeys([path, *files]))
+        moved = tuple((old, study.trash(old)) for old in replaced)
+        for new, content in files.items():
+            write_bytes(new, content)
     return Change(f"Trimmed {path.stem}", tuple(files), moved)

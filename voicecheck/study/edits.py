@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from voicecheck.core.wording import count, listed
-from voicecheck.study.folder import REFERENCE, StudyFolder, is_audio
+from voicecheck.study.folder import REFERENCE, StudyFolder, is_audio, transcript_path
 from voicecheck.support.errors import VoicecheckError
 from voicecheck.support.files import write_bytes
 
@@ -119,7 +119,7 @@ def delete(study: StudyFolder, files: list[str], description: str) -> Change:
 def trash_with_transcript(study: StudyFolder, path: Path) -> list[tuple[Path, Path]]:
     """A transcript left behind would be taken for the next reference's."""
     is_reference = path.is_relative_to(study.folder(REFERENCE))
-    paths = [path, *filter(Path.exists, [path.with_suffix(".txt")] if is_reference else [])]
+    paths = [path, *filter(Path.exists, [transcript_path(path)] if is_reference else [])]
     return [(one, study.trash(one)) for one in paths]
 
 
@@ -140,7 +140,8 @@ def set_transcript(study: StudyFolder, target: str, text: str) -> None:
     """`target` is a reference's place in the study, without its extension."""
     study.check_writable()
     part, _, name = target.partition("/")
-    write_bytes(study.folder(part, f"{name}.txt"), f"{' '.join(text.split())}\n".encode())
+    path = transcript_path(study.folder(part, f"{name}.txt"))
+    write_bytes(path, f"{' '.join(text.split())}\n".encode())
 
 
 def inside(study: StudyFolder, file: str) -> Path:

@@ -24,6 +24,7 @@ AUDIO_EXTENSIONS = frozenset(
     ".wav .wave .bwf .w64 .rf64 .flac .mp3 .m4a .mp4 .aac .ogg .oga .opus .webm .weba .mka "  # noqa: SIM905
     ".aif .aiff .aifc .caf .au .wma .amr .3gp .wv".split()
 )
+TRANSCRIPT_SUFFIXES = (".txt", ".TXT", ".Txt")
 REFERENCE, TAKES, OTHERS, MODEL, CLONES = "reference", "takes", "others", "model", "clones"
 # Import starts a file's name with this when it heard none of the study's sentences in it.
 UNMATCHED = "unmatched_"
@@ -265,7 +266,13 @@ def _free_paths(wanted: Path, taken: set[str]) -> Iterator[Path]:
     return (wanted.with_stem(stem) for stem in stems if fold(stem) not in taken)
 
 
+def transcript_path(audio: Path) -> Path:
+    """Where an audio file's transcript is, or else would go."""
+    spellings = [audio.with_suffix(suffix) for suffix in TRANSCRIPT_SUFFIXES]
+    return next(filter(Path.exists, spellings), spellings[0])
+
+
 def transcript_of(audio: Path) -> str:
     """What a reference says, or nothing if no text file lies beside it."""
-    path = audio.with_suffix(".txt")
+    path = transcript_path(audio)
     return " ".join(read_text(path).split()) if path.exists() else ""

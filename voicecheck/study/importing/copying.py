@@ -26,6 +26,7 @@ from voicecheck.study.folder import (
     UNMATCHED,
     Entry,
     StudyFolder,
+    transcript_path,
 )
 from voicecheck.study.importing.grouping import group
 from voicecheck.study.importing.pairing import Incoming, pair_by_name, pair_by_sound
@@ -178,7 +179,7 @@ def _copy(files: list[Incoming], drafts: Path, part: str, control: Control) -> d
 
     def copy(file: Incoming) -> None:
         wanted = {copies[file]: file.found.path}
-        if part == REFERENCE and (transcript := file.found.path.with_suffix(".txt")).exists():
+        if part == REFERENCE and (transcript := transcript_path(file.found.path)).exists():
             wanted[copies[file].with_suffix(".txt")] = transcript
         for target, source in wanted.items():
             with replacing(target) as draft:
@@ -227,6 +228,6 @@ def _file_name(file: Incoming, part: str, ids: SentenceIds) -> str:
 
 def _add_transcript(study: StudyFolder, copy: Path, audio: Path, outcome: Imported) -> None:
     if copy.exists():
-        if (target := audio.with_suffix(".txt")).exists():
+        if (target := transcript_path(audio)).exists():
             outcome.trashed.append((target, study.trash(target)))
         shutil.move(copy, target)

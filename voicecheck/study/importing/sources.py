@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from voicecheck.study.folder import files_below, is_audio, is_clutter
+from voicecheck.study.folder import TRANSCRIPT_SUFFIXES, files_below, is_audio, is_clutter
 from voicecheck.study.names import fold, natural_order
 from voicecheck.support import limits
 from voicecheck.support.errors import VoicecheckError
@@ -172,7 +172,8 @@ def _from_zip(path: Path, scratch: Path, control: Control) -> list[Found]:
         # macOS writes UTF-8 names without the flag that says so.
         with zipfile.ZipFile(path, metadata_encoding="utf-8") as archive:
             members = {member: _steps(member) for member in archive.infolist()}
-            transcripts = {_transcript(s) for s in members.values() if s and is_audio(s[-1])}
+            audio = (steps for steps in members.values() if steps and is_audio(steps[-1]))
+            transcripts = {path for steps in audio for path in _transcripts(steps)}
             wanted = {
                 member: steps
                 for member, steps in members.items()
@@ -204,8 +205,8 @@ def _from_zip(path: Path, scratch: Path, control: Control) -> list[Found]:
     return _from_folder(children[0] if len(children) == 1 and children[0].is_dir() else scratch)
 
 
-def _transcript(audio: tuple[str, ...]) -> tuple[str, ...]:
-    return (*audio[:-1], PurePosixPath(audio[-1]).stem + ".txt")
+def _transcripts(audio: tuple[str, ...]) -> list[tuple[str, ...]]:
+    return [(*audio[:-1], PurePosixPath(audio[-1]).stem + end) for end in TRANSCRIPT_SUFFIXES]
 
 
 def _steps(member: zipfile.ZipInfo) -> tuple[str, ...]:
