@@ -109,6 +109,14 @@ def test_each_row_shows_what_differs_uncut(user, crowd, size):
     assert not table.horizontalScrollBar().isVisible()
 
 
+def test_a_short_table_leaves_its_room_to_the_tabs(user, crowd, unscored):
+    page, result = crowd.verdict, user.model.result
+    before = page.tabs.height()
+    unscored(replace(result, candidates=result.candidates[:4]))
+    user.until(lambda: page.tabs.height() > before + 100, seconds=2)
+    assert not page.table.verticalScrollBar().isVisible()
+
+
 def test_no_tab_moves_the_tab_bar(user, crowd):
     tabs, places = crowd.verdict.tabs, set()
     for size in SIZES[:2]:

@@ -14,6 +14,7 @@ from voicecheck.present import summary
 
 _AXIS_HEADINGS = {Axis.VOICE: "Voice", Axis.PRONUNCIATION: "Pronun."}
 _PADDING = 12
+_FEWEST_ROWS = 4
 _AROUND = 50  # The frame, the row numbers and the scroll bar.
 _LEAST_FOR_NAMES, _ENOUGH_FOR_NAMES = 110, 200
 
@@ -64,6 +65,9 @@ class Ranking(Table):
         all_widths = [*setting_widths, *(width + _PADDING for width in widths.values())]
         for column, width in enumerate(all_widths, start=1):
             self.setColumnWidth(column, width)
+        # A few rows leave the rest of the height to what is below them.
+        rows = max(len(names), _FEWEST_ROWS) * self.verticalHeader().defaultSectionSize()
+        self.setMaximumHeight(self.horizontalHeader().sizeHint().height() + rows + _PADDING)
         self.follow(self._study.selected)
 
 
