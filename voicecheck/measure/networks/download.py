@@ -15,7 +15,18 @@ class LoggedProgress(tqdm):  # type: ignore[misc]
 
     def display(self, *_: Any, **__: Any) -> None:
         if self.total:
-            log.info("Downloading %s: %d of %d MB", self.desc, self.n >> 20, self.total >> 20)
+            log.info(
+                "Downloading %s: %d of %d MB",
+                self.desc.partition(":")[0],
+                self.n >> 20,
+                self.total >> 20,
+            )
+
+    def update_transfer(self, _bytes: int) -> None:
+        """A class with this method gets one bar from Xet, and not a second for the network."""
+
+    def set_transfer_postfix_str(self, *_: Any, **__: Any) -> None:
+        pass
 
     def close(self) -> None:
         self.disable = True

@@ -17,6 +17,12 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
+# The fitted parameters hold for these very weights.
+REVISIONS = {
+    "facebook/wav2vec2-base-960h": "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
+    "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
+    "rhasspy/piper-voices": "787e2bde51f316fdd6727dbe37b765f37c766413",
+}
 
 
 def once(load: Callable[P, T]) -> Callable[P, T]:
@@ -62,12 +68,13 @@ def hub_file(repository: str, name: str) -> Path:
 
     from voicecheck.measure.networks.download import LoggedProgress
 
-    stored = try_to_load_from_cache(repository, name)
+    revision = REVISIONS.get(repository)
+    stored = try_to_load_from_cache(repository, name, revision=revision)
     if isinstance(stored, str):
         return Path(stored)
     log.info("Downloading %s", Path(name).name)
     try:
-        return Path(hf_hub_download(repository, name, tqdm_class=LoggedProgress))
+        return Path(hf_hub_download(repository, name, revision=revision, tqdm_class=LoggedProgress))
     except Exception as error:  # The hub passes on its HTTP client's errors, which share no base.
         raise ScorerUnavailable(
             f"the model {repository} ({Path(name).name}) is missing and could not be downloaded "
