@@ -46,12 +46,14 @@ def voice(random, sentences):
 
     def heard(centre):
         embedding = centre * random.normal(1, 0.06) + random.normal(0, 0.05, size)
-        return Voiceprint(embedding, random.random(40), embedding[None])
+        return Voiceprint(embedding[None], np.zeros(2), "", embedding[None], 0, np.zeros((0, size)))
 
     takes = {f"take {i}": heard(user) for i in range(sentences)}
-    ruler = VoiceRuler(_Scorer(), Cohort(stranger[None, None], 1, ""), takes, [], [])
+    ruler = VoiceRuler(_Scorer(), Cohort(stranger[None, None], 1, ""), takes, {}, [])
     clone = stranger + TRUE_RATIO * (user - stranger)
-    return holds({f"s{i}": ruler.score(heard(clone)) for i in range(sentences)}, ruler.baseline)
+    return holds(
+        {f"s{i}": ruler.score(heard(clone).embedding) for i in range(sentences)}, ruler.baseline
+    )
 
 
 def check(runs=RUNS):

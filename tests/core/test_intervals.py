@@ -5,7 +5,7 @@ from scipy import stats
 
 from voicecheck.core.compare import Outcome, compare
 from voicecheck.core.intervals import ratio_interval, t_quantile
-from voicecheck.core.leaks import leaks
+from voicecheck.core.leaks import leaks, marked_words
 from voicecheck.core.ruler import Axis, Baseline, Level, Score, Word
 
 CLONES = {"a": 0.6, "b": 0.7, "c": 0.8}
@@ -58,11 +58,11 @@ def test_an_unmeasured_candidate_cannot_be_compared():
     assert compare(result, "a", "b", Axis.VOICE).outcome is Outcome.NOT_MEASURED
 
 
-def test_a_leak_is_a_word_that_is_off_in_the_users_direction():
+def test_a_leak_is_a_sound_that_is_marked_in_the_takes_and_again_in_the_clones():
     def saying(**words):
-        spoken = (Word(w, 0, 1, 5, grade, bytes(way)) for w, (grade, way) in words.items())
+        spoken = (Word(text, 0, 1, 5, grade, sound) for text, (grade, sound) in words.items())
         return [clip(1, Score(1, words=tuple(spoken)))]
 
-    user = saying(three=(1, [9, 0]), very=(2, [9, 0]), rice=(1, [9, 0]), fine=(0, []))
-    clone = saying(Three=(1, [9, 1]), very=(1, [0, 9]), rice=(0, []), fine=(2, [9, 0]))
-    assert leaks(user, clone) == (("three", 1),)
+    habits = marked_words(saying(three=(1, "th"), rice=(2, "r and l"), very=(0, "")))
+    clone = saying(Think=(1, "th"), both=(2, "th"), red=(1, "r and l"), very=(1, "v"), van=(1, "v"))
+    assert leaks(habits, clone) == (("think", 1, "th"), ("both", 1, "th"))

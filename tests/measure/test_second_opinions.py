@@ -31,7 +31,7 @@ def azure_at(url, key=azure_mock.KEY):
 
 def test_azure_words_are_joined_back_into_the_written_ones(speech):
     with local_server(azure_mock.assess) as (url, _):
-        score = azure_at(url).score(speech, TEXT)
+        score = azure_at(url).assess(speech, TEXT)
     assert [word.text for word in score.words] == TEXT.split()
     assert 0 < score.raw <= 100
 
@@ -50,13 +50,13 @@ def test_azure_words_are_joined_back_into_the_written_ones(speech):
 )
 def test_an_azure_failure_is_a_reason_and_never_a_low_score(speech, reply, reason):
     with local_server(lambda *_: reply) as (url, _), pytest.raises(ScorerUnavailable, match=reason):
-        azure_at(url).score(speech, TEXT)
+        azure_at(url).assess(speech, TEXT)
 
 
 def test_azure_timing_out(speech):
     slow = local_server(lambda *_: (time.sleep(1.5), (200, b""))[1])
     with slow as (url, _), pytest.raises(ScorerUnavailable, match="did not answer"):
-        azure_at(url).score(speech, TEXT)
+        azure_at(url).assess(speech, TEXT)
 
 
 def test_throttling_is_retried(speech):
@@ -65,7 +65,7 @@ def test_throttling_is_retried(speech):
         url,
         asked,
     ):
-        assert azure_at(url).score(speech, TEXT).raw
+        assert azure_at(url).assess(speech, TEXT).raw
     assert len(asked) == 3
 
 
@@ -73,6 +73,23 @@ def test_throttling_is_retried(speech):
 def test_the_endpoint_must_be_https(endpoint):
     with pytest.raises(VoicecheckError, match="https"):
         Azure(endpoint, "key")
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "root"),
+    [
+        ("https://westus.stt.speech.microsoft.com/", "https://westus.stt.speech.microsoft.com"),
+        ("https://westus.api.cognitive.microsoft.com/", "https://westus.stt.speech.microsoft.com"),
+        (
+            "https://mine.cognitiveservices.azure.com",
+            "https://mine.cognitiveservices.azure.com/stt",
+        ),
+        (f"https://a.example{azure_mock.PATH}".replace("en-US", "de-DE"), "https://a.example"),
+        (f"https://a.example/stt{azure_mock.PATH}", "https://a.example/stt"),
+    ],
+)
+def test_each_form_of_the_endpoint_gets_microsofts_path(endpoint, root):
+    assert Azure(endpoint, "key").url == root + azure_mock.PATH
 
 
 def test_a_study_through_azure_pays_once_and_only_when_asked(demo, voicecheck, tmp_path):

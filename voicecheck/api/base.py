@@ -92,8 +92,6 @@ class OpenStudy:
         """
         from voicecheck.study.checking import Checker
 
-        if not text.strip():
-            raise VoicecheckError("give the text that the clip should say")
         with self._building:
             self._checker = self._checker or Checker(self.folder, self._meter)
         return self._checker.check(clip if isinstance(clip, tuple) else Path(clip), text)

@@ -1,40 +1,45 @@
-"""The words that a candidate says the user's way instead of the model's."""
+"""The sounds that a candidate says the user's way instead of the model's."""
 
 import string
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Iterable
 
 from voicecheck.core.candidate import ClipScores, Leak
-from voicecheck.core.numbers import cosine
-from voicecheck.core.ruler import Axis, Grade, Word
+from voicecheck.core.ruler import Axis, Grade
 
-# Both may be off for unrelated reasons. It is a leak when they are off in the same direction.
-SAME_DIRECTION = 0.3
+_MOST_SOUNDS, _MOST_WORDS = 3, 3
+_A_HABIT = 2  # Marked words with one sound. A single one may be a slip, or our own mistake.
 
 
-def leaks(takes: Iterable[ClipScores], clones: Iterable[ClipScores]) -> tuple[Leak, ...]:
-    """Each shared word with the number of times it leaked, commonest first."""
-    habits = defaultdict(list)
-    for spelling, word in _off_words(takes):
-        habits[spelling].append(word.deviation)
-    found = Counter(
-        spelling
-        for spelling, word in _off_words(clones)
-        if any(_same_way(word.deviation, habit) for habit in habits.get(spelling, ()))
+def marked_words(clips: Iterable[ClipScores]) -> Counter[tuple[str, str]]:
+    """How often each word is marked, by its sound and its spelling."""
+    return Counter(
+        (word.sound, word.text.strip(string.punctuation + "“”‘’…").casefold())
+        for clip in clips
+        for word in clip.scores[Axis.PRONUNCIATION].words
+        if word.grade != Grade.LIKE_THE_MODEL
     )
-    return tuple(Leak(word, times) for word, times in found.most_common())
 
 
-def _off_words(clips: Iterable[ClipScores]) -> Iterator[tuple[str, Word]]:
-    for clip in clips:
-        for word in clip.scores[Axis.PRONUNCIATION].words:
-            if word.grade != Grade.LIKE_THE_MODEL:
-                yield word.text.strip(string.punctuation + "“”‘’…").casefold(), word
+def leaks(habits: Counter[tuple[str, str]], clones: Iterable[ClipScores]) -> tuple[Leak, ...]:
+    """The commonest sounds that are marked in the takes and the clones alike, with their words.
 
-
-@lru_cache(maxsize=2**16)
-def _same_way(a: bytes, b: bytes) -> bool:
-    if not (a and b):  # A scoring service gives grades but no direction.
-        return True
-    return (cosine(memoryview(a).cast("b"), memoryview(b).cast("b")) or 0.0) >= SAME_DIRECTION
+    `habits` is `marked_words` of the takes. A scorer that names no sounds is matched by word.
+    """
+    own, by_sound = marked_words(clones), Counter[str]()
+    habitual = {sound for sound, _ in habits if sound}
+    shared = [
+        Leak(word, times, sound)
+        for (sound, word), times in own.most_common()
+        if sound in habitual or (sound, word) in habits
+    ]
+    for leak in shared:
+        by_sound[leak.sound] += leak.times
+    return tuple(
+        leak
+        for sound, times in by_sound.most_common(_MOST_SOUNDS)
+        if times >= _A_HABIT
+        for leak in [one for one in shared if one.sound == sound][
+            : _MOST_WORDS * (1 if sound else 3)
+        ]
+    )

@@ -34,12 +34,14 @@ class Grade(IntEnum):
 
 
 class Word(NamedTuple):
+    """A written word, with its place in a clip and how it was said."""
+
     text: str
     start: float  # Seconds into the file.
     end: float
     score: float
     grade: int
-    deviation: bytes = b""  # Signed bytes: the direction in which it differs from the model.
+    sound: str = ""  # What is least like the model in it, such as "th", if the scorer can tell.
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,6 @@ class Score:
 
     raw: float | None = None
     reason: str | None = None
-    misspoken: bool = False
     words: tuple[Word, ...] = ()
     by_take: tuple[float, ...] = ()  # Where raw is a mean over the takes: its value for each.
 
@@ -66,6 +67,8 @@ class Level:
     source: str = ""
     # Takes scored against each other: each value then enters the mean twice.
     pairwise: bool = False
+    # The standard deviation to show, where it is over other things than `values`.
+    deviation: float | None = None
 
     @classmethod
     def exact(cls, value: object, source: str = "") -> "Level | None":
@@ -78,11 +81,15 @@ class Level:
 
     @cached_property
     def spread(self) -> float | None:
+        if self.deviation is not None:
+            return self.deviation
         return stdev(self.values.values()) if len(self.values) > 1 else None
 
 
 @dataclass(frozen=True)
 class Baseline:
+    """An axis's floor and ceiling, which turn a raw score into a ratio."""
+
     floor: Level | None
     ceiling: Level | None
     scorer: str

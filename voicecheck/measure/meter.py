@@ -1,59 +1,60 @@
-"""One clip in, both axes out, through the cache. Takes, models and clones all come this way."""
+"""One clip in, its voiceprint, pronunciation and faults out, through the cache.
+
+Takes, model readings and clones all come this way.
+"""
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from voicecheck.audio.clip import Clip
 from voicecheck.core.candidate import NOT_SCORED
+from voicecheck.core.faults import Fault, FaultKind
 from voicecheck.core.ruler import Score, Word
+from voicecheck.measure import inspection
 from voicecheck.measure.cache import Cache, Key
+from voicecheck.measure.inspection import Heard
+from voicecheck.measure.measurement import Measurement, Request, Role, Said
 from voicecheck.measure.networks.runtime import once
-from voicecheck.measure.pronunciation.built_in import BuiltInPronunciation
 from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
 from voicecheck.measure.pronunciation.readings import model_reading
+from voicecheck.measure.saying import judge_saying
 from voicecheck.measure.scorers import Scorers
-from voicecheck.measure.sound.speech import Speech, find_speech
+from voicecheck.measure.sound.speech import Speech, find_speech, require_speech
 from voicecheck.measure.voice.voiceprint import Voiceprint, voiceprint
 from voicecheck.measure.words import spoken
 from voicecheck.measure.words.identify import Identified, identify
 from voicecheck.support import limits
-from voicecheck.support.errors import BadAudio, NoSpeech, VoicecheckError, explain
+from voicecheck.support.errors import (
+    BadAudio,
+    NoSpeech,
+    ScorerUnavailable,
+    VoicecheckError,
+    explain,
+)
 from voicecheck.support.files import digest
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
-# Raise this when decoding, the speech check or a stored form changes.
-_VERSION = 1
-# Under a second of speech is the cloner's failure only if the sentence could not be that short.
-_WORDS_IN_A_SECOND = 4
+# Raise this when decoding, a rule for faults or a stored form changes.
+_VERSION = 2
 _WARM_UP = "This sentence wakes up the models."
+_BRIEFEST_SECONDS = 0.2
 NO_TEXT = "its sentence text is not known: pair the file with a sentence, or name it by its id"
+OUR_BUG = "a bug in voicecheck stopped it"
 
 
-class Role(Enum):
-    TAKE = auto()
-    CLIP = auto()
-    VOICE_ONLY = auto()
-    MODEL_VOICE = auto()
-    LEARNER_VOICE = auto()
+class _Audio:
+    """One clip, and what has been worked out from it so far."""
 
-
-@dataclass(frozen=True)
-class Request:
-    role: Role
-    identity: str  # The file's digest, or the name of the synthetic voice.
-    text: str | None
-    path: Path | None = field(default=None, compare=False)
-
-
-@dataclass(frozen=True)
-class Measurement:
-    voice: Voiceprint | Score  # A score here only ever holds a reason.
-    pronunciation: Score
+    def __init__(self, clip: Clip) -> None:
+        self.clip = clip
+        self.speech: Speech = find_speech(clip, at_least=_BRIEFEST_SECONDS)
+        self.heard: Heard | None = None
 
 
 class Meter:
@@ -61,62 +62,50 @@ class Meter:
         self.cache = Cache()
         self.voice = scorers.make_voice(self.cache)
         self.pronunciation = scorers.make_pronunciation(self.cache)
+        self._missing_model: str | None = None
+
+    def start_batch(self) -> None:
+        """Try again for a missing model. Within a batch, one failed download is enough."""
+        self._missing_model = None
 
     def stored(self, request: Request) -> Measurement | None:
         """The measurement if it needs no work, and so no model."""
-        voice, pronunciation = self._stored_voice(request), self._stored_pronunciation(request)
-        return Measurement(voice, pronunciation) if voice and pronunciation else None
-
-    def warm_up(self) -> None:
-        """Load the models now, so that the next clip does not wait for them."""
-        from voicecheck.audio import decode  # noqa: F401
-
-        speech = find_speech(
-            model_reading(_WARM_UP, self.pronunciation.model_voices[0], self.cache)
-        )
-        self.voice.embed(speech)
-        if not self.pronunciation.uploads:
-            self.pronunciation.score(speech, _WARM_UP)
+        voice, said = self._stored_voice(request), self._stored_said(request)
+        return Measurement(voice, said) if voice and said else None
 
     def would_upload(self, request: Request) -> bool:
-        return self.pronunciation.uploads and self._stored_pronunciation(request) is None
+        if not self.pronunciation.uploads or text_problem(request.text):
+            return False
+        return self._stored_said(request) is None
 
-    def measure(self, request: Request, speech: Speech | None = None) -> Measurement:
+    def measure(self, request: Request) -> Measurement:
         """Never raises: whatever goes wrong becomes this clip's reason."""
-        voice, pronunciation = self._stored_voice(request), self._stored_pronunciation(request)
         try:
-            heard = speech or self._speech(request)
+            return self._measure(request, _Audio(self._clip(request)))
         except Exception as error:
-            failure = _failure(error, request.text)
+            found = _failure(error)
             if isinstance(error, BadAudio):
-                self.cache.put(self._voice_key(request), {"score": _pack(_failure(error, None))})
-                self.cache.put(self._pronunciation_key(request), _pack(failure))
-            return Measurement(_failure(error, None), failure)
-        return Measurement(
-            voice or _attempt(lambda: self._measure_voice(request, heard)),
-            pronunciation or _attempt(lambda: self._measure_pronunciation(request, heard)),
-        )
+                self.cache.put(self._voice_key(request), {"reason": explain(error)})
+                self.cache.put(self._said_key(request), found.said.packed())
+            return found
 
-    def measure_clip(self, clip: Clip, text: str) -> Measurement:
+    def measure_clip(self, load: Callable[[], Clip], text: str) -> Measurement:
         """Measure audio that is in no study. Nothing of it is cached."""
         try:
-            speech = find_speech(clip)
+            audio = _Audio(load())
         except BadAudio as error:
-            return Measurement(_failure(error, None), _failure(error, text))
-        return Measurement(
-            voiceprint(speech, self.voice, take=False), self.pronunciation.score(speech, text)
-        )
+            return _failure(error)
+        return Measurement(self._voice_of(audio, take=False), self._said(audio, text))
 
     def identify(self, path: Path, sentences: Mapping[str, str], *, take: bool) -> Identified:
         """Find which sentence a file says. If that is sure, it is also measured as that one."""
-        from voicecheck.audio.decode import decode
-
-        assert isinstance(self.pronunciation, BuiltInPronunciation), "importing never uploads"
-        speech = find_speech(decode(path))
-        found = identify(speech, sentences, self.pronunciation)
+        assert not self.pronunciation.uploads, "importing never uploads"
+        identity = digest(path)
+        audio = _Audio(_decode_unchanged(path, identity))
+        found = identify(self._hear(audio), sentences)
         if found.sure and found.nearest:
             role = Role.TAKE if take else Role.CLIP
-            self.measure(Request(role, digest(path), sentences[found.nearest], path), speech)
+            self._measure(Request(role, identity, sentences[found.nearest], path), audio)
         return found
 
     def model_reading(self, text: str) -> Clip:
@@ -126,66 +115,112 @@ class Meter:
     def model_words(self, text: str) -> tuple[Word, ...]:
         """The words of `model_reading(text)`, with their times."""
         request = Request(Role.MODEL_VOICE, self.pronunciation.model_voices[0], text)
-        return self.measure(request).pronunciation.words
+        return (self._stored_said(request) or self.measure(request).said).pronunciation.words
 
     def prepare(self, text: str) -> None:
         """Measure the model readings of `text`, so that a take of it need not wait for them."""
         for voice in self.pronunciation.model_voices:
-            self.measure(Request(Role.MODEL_VOICE, voice, text))
+            if not self.stored(request := Request(Role.MODEL_VOICE, voice, text)):
+                self.measure(request)
         _warm_up()
 
-    def _speech(self, request: Request) -> Speech:
+    def _clip(self, request: Request) -> Clip:
         if request.path:
-            return find_speech(_decode_unchanged(request.path, request.identity))
+            return _decode_unchanged(request.path, request.identity)
         assert request.text
         if request.role is Role.LEARNER_VOICE:
-            return find_speech(read_with_accent(request.text, request.identity), at_least=0)
-        return find_speech(model_reading(request.text, request.identity, self.cache), at_least=0)
+            return read_with_accent(request.text, request.identity)
+        return self._needing_model(
+            lambda: model_reading(request.text or "", request.identity, self.cache)
+        )
 
-    def _measure_voice(self, request: Request, speech: Speech) -> Voiceprint:
-        found = voiceprint(speech, self.voice, take=request.role is Role.TAKE)
-        self.cache.put(self._voice_key(request), {"print": found.packed()})
-        return found
+    def _measure(self, request: Request, audio: _Audio) -> Measurement:
+        """An axis that fails leaves the other standing, and is not cached."""
+        voice, said = self._stored_voice(request), self._stored_said(request)
+        try:
+            if voice is None:
+                voice = self._voice_of(audio, take=request.role is Role.TAKE)
+                stored = (
+                    {"reason": voice.reason}
+                    if isinstance(voice, Score)
+                    else {"print": voice.packed()}
+                )
+                self.cache.put(self._voice_key(request), stored)
+        except Exception as error:
+            voice = _failure(error).voice
+        try:
+            if said is None:
+                said = self._said(audio, request.text)
+                self.cache.put(self._said_key(request), said.packed())
+        except Exception as error:
+            said = _failure(error).said
+        return Measurement(voice, said)
 
-    def _measure_pronunciation(self, request: Request, speech: Speech) -> Score:
-        assert request.text
-        voice = request.identity if request.role is Role.MODEL_VOICE else None
-        score = self.pronunciation.score(speech, request.text, model_voice=voice)
-        self.cache.put(self._pronunciation_key(request), _pack(score))
-        return score
+    def _voice_of(self, audio: _Audio, *, take: bool) -> Voiceprint | Score:
+        try:
+            require_speech(audio.speech.seconds)
+        except NoSpeech as error:
+            return Score(reason=str(error))
+        return voiceprint(audio.speech, self.voice, take=take)
+
+    def _said(self, audio: _Audio, text: str | None) -> Said:
+        problem = text_problem(text)
+        said = judge_saying(
+            audio.clip, self._hear(audio), None if problem else text, self.pronunciation.score
+        )
+        return replace(said, pronunciation=Score(reason=problem)) if problem else said
+
+    def _hear(self, audio: _Audio) -> Heard:
+        audio.heard = audio.heard or self._needing_model(lambda: inspection.hear(audio.speech))
+        return audio.heard
+
+    def _needing_model(self, work: Callable[[], T]) -> T:
+        if self._missing_model:
+            raise ScorerUnavailable(self._missing_model)
+        try:
+            return work()
+        except ScorerUnavailable as error:
+            self._missing_model = str(error)
+            raise
 
     def _stored_voice(self, request: Request) -> Voiceprint | Score | None:
         if request.path is None:
             return NOT_SCORED
-        stored = self.cache.get(self._voice_key(request))
-        if stored is None:
+        if (stored := self.cache.get(self._voice_key(request))) is None:
             return None
-        if "print" in stored:
-            return Voiceprint.unpacked(stored["print"])
-        return _unpack(stored["score"])
+        return (
+            Voiceprint.unpacked(stored["print"])
+            if "print" in stored
+            else Score(reason=stored["reason"])
+        )
 
-    def _stored_pronunciation(self, request: Request) -> Score | None:
+    def _stored_said(self, request: Request) -> Said | None:
         if request.role is Role.VOICE_ONLY:
-            return NOT_SCORED
-        if stored := self.cache.get(self._pronunciation_key(request)):
-            return _unpack(stored)
-        problem = text_problem(request.text)
-        return Score(reason=problem) if problem else None
+            return Said(NOT_SCORED)
+        stored = self.cache.get(self._said_key(request))
+        return Said.unpacked(stored) if stored else None
 
     def _voice_key(self, request: Request) -> Key:
         return _VERSION, self.voice.name, request.identity, request.role is Role.TAKE
 
-    def _pronunciation_key(self, request: Request) -> Key:
+    def _said_key(self, request: Request) -> Key:
         accented = request.role is Role.LEARNER_VOICE
-        return _VERSION, self.pronunciation.name, request.identity, accented, request.text
+        return (
+            _VERSION,
+            self._checks,
+            self.pronunciation.name,
+            request.identity,
+            accented,
+            request.text,
+        )
 
-
-@once
-def _warm_up() -> None:
-    Meter(Scorers()).warm_up()
+    @cached_property
+    def _checks(self) -> str:
+        return inspection.version()
 
 
 def text_problem(text: str | None) -> str | None:
+    """Why a clip cannot be checked against `text`, if it cannot."""
     if text is None:
         return NO_TEXT
     if not text:
@@ -195,6 +230,15 @@ def text_problem(text: str | None) -> str | None:
     if not spoken.is_english_script(text):
         return "its sentence is not written as English words"
     return None
+
+
+@once
+def _warm_up() -> None:
+    """Load the models now, so that the next clip does not wait for them."""
+    from voicecheck.audio import decode  # noqa: F401
+
+    meter = Meter(Scorers())
+    meter.measure_clip(lambda: meter.model_reading(_WARM_UP), _WARM_UP)
 
 
 def _decode_unchanged(path: Path, identity: str) -> Clip:
@@ -208,27 +252,10 @@ def _decode_unchanged(path: Path, identity: str) -> Clip:
             raise VoicecheckError("the file is still being written")
 
 
-def _attempt(measure: Callable[[], Any]) -> Any:
-    try:
-        return measure()
-    except Exception as error:
-        return _failure(error, None)
-
-
-def _failure(error: Exception, text: str | None) -> Score:
+def _failure(error: Exception) -> Measurement:
     log.debug("A clip could not be measured", exc_info=error)
-    too_little = isinstance(error, NoSpeech) and (
-        not error.seconds or len((text or "").split()) > _WORDS_IN_A_SECOND
-    )
-    return Score(reason=explain(error), misspoken=too_little)
-
-
-def _pack(score: Score) -> list[Any]:
-    words = [[*word[:-1], word.deviation.hex()] for word in score.words]
-    return [score.raw, score.reason, score.misspoken, words]
-
-
-def _unpack(packed: list[Any]) -> Score:
-    raw, reason, misspoken, words = packed
-    unpacked = (Word._make([*word[:-1], bytes.fromhex(word[-1])]) for word in words)
-    return Score(raw, reason, misspoken, tuple(unpacked))
+    reason = explain(error)
+    if not isinstance(error, VoicecheckError | OSError):
+        reason = f"{OUR_BUG} ({reason})"
+    silent = (Fault(FaultKind.MISSING_WORDS, reason),) if isinstance(error, NoSpeech) else ()
+    return Measurement(Score(reason=reason), Said(Score(reason=reason), silent))

@@ -1,4 +1,4 @@
-"""The fitted figures that ship with voicecheck. `benchmarks/fit` rebuilds them."""
+"""The fitted parameters that ship with voicecheck. `benchmarks/fit` rebuilds them."""
 
 from functools import cache
 
@@ -17,9 +17,9 @@ def load(name: str) -> Parameters:
         return {key: stored[key].astype(np.float32) for key in stored}
 
 
-def version(name: str) -> str:
+def version(*names: str) -> str:
     """Part of a scorer's name, so that refitting can never mix two scales."""
-    return digest(DATA / f"{name}.npz")[:6]
+    return f"{sum(int(digest(DATA / f'{name}.npz'), 16) for name in names):x}"[-6:]
 
 
 def unit(vectors: Floats) -> Floats:

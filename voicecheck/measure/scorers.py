@@ -10,6 +10,7 @@ from voicecheck.support.errors import VoicecheckError
 if TYPE_CHECKING:
     from voicecheck.audio.clip import Floats
     from voicecheck.measure.cache import Cache
+    from voicecheck.measure.inspection import Inspection
     from voicecheck.measure.sound.speech import Speech
     from voicecheck.measure.voice.cohort import Cohort
 
@@ -31,7 +32,7 @@ class VoiceScorer(Protocol):
     minimum_gap: float
 
     def embed(self, speech: "Speech") -> "Floats":
-        """A vector whose dot product with another is their similarity."""
+        """A row for each stretch of the speech. The dot product of two is their similarity."""
 
     def cohort(self) -> "Cohort": ...
 
@@ -43,8 +44,7 @@ class PronunciationScorer(Protocol):
     typical_learner: float | None  # Without one, a synthetic learner is measured instead.
     uploads: bool
 
-    def score(self, speech: "Speech", text: str, *, model_voice: str | None = None) -> Score:
-        """`model_voice` names the model voice that is speaking, if one is."""
+    def score(self, inspection: "Inspection") -> Score: ...
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from voicecheck.audio.clip import Clip
-from voicecheck.core.details import Details
+from voicecheck.core.details import Details, Method
 from voicecheck.core.verdict import Verdict
 from voicecheck.measure.networks import piper
 from voicecheck.measure.pronunciation.imposed_accent import read_with_accent
@@ -74,7 +74,9 @@ def build_demo(root: Path, control: Control) -> StudyFolder:
     if not study.sentences():
         study.set_sentences(texts)
     for name in CANDIDATES.keys() - study.database.details().keys():
-        study.database.set_details(name, Details({"voice": CANDIDATES[name][0]}, "Synthetic"))
+        study.database.set_details(
+            name, Details({"voice": CANDIDATES[name][0]}, "Synthetic", method=Method.ZERO_SHOT)
+        )
 
     def make(file: str) -> None:
         makers[file]().save(root / file)

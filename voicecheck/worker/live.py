@@ -13,7 +13,8 @@ from dataclasses import replace
 
 from voicecheck.audio.clip import Clip
 from voicecheck.cloning import runs
-from voicecheck.measure.meter import Measurement, Meter, Request, Role
+from voicecheck.measure.measurement import Measurement, Request, Role
+from voicecheck.measure.meter import Meter
 from voicecheck.measure.scorers import Scorers
 from voicecheck.measure.sound.speech import find_speech
 from voicecheck.present import history
@@ -62,13 +63,13 @@ class LiveScoring:
     def needle(self, heard: Clip) -> float | None:
         """The raw voice score of whoever is speaking, by the same function as every clip's."""
         scoring = self._scoring
-        if scoring is None or scoring.voice_ruler is None:
+        if scoring is None or scoring.ruler is None:
             return None
         try:
             embedding = scoring.meter.voice.embed(find_speech(heard))
         except VoicecheckError:
             return None
-        return scoring.voice_ruler.raw(embedding)
+        return scoring.ruler.voice.raw(embedding)
 
     def _run(self) -> None:
         pool = ThreadPoolExecutor(cores(), "scoring")

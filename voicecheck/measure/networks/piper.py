@@ -29,8 +29,17 @@ def _load(voice: str) -> "PiperVoice":
     return PiperVoice(session=model, config=PiperConfig.from_dict(config))
 
 
-def phonemes(text: str, voice: str) -> str:
-    return " ".join("".join(sentence) for sentence in _load(voice).phonemize(text))
+@once
+def _espeak() -> "PiperVoice":
+    """A voice with no model, through which eSpeak is called under Piper's own lock."""
+    from piper import PhonemeType, PiperConfig, PiperVoice
+
+    return PiperVoice(None, PiperConfig(0, 1, 0, "en-us", {}, PhonemeType.ESPEAK))
+
+
+def phonemes(text: str) -> str:
+    """eSpeak's American pronunciation of `text`, in IPA."""
+    return " ".join("".join(sentence) for sentence in _espeak().phonemize(text))
 
 
 def speak(text: str, voice: str, *, pace: float = 1.0) -> Clip:

@@ -6,11 +6,9 @@ imports. `benchmarks/precision` compares the embeddings with the original's.
 
 import pickle
 from collections import OrderedDict
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from voicecheck.audio.clip import Floats
 from voicecheck.measure.networks.runtime import once, packaged_file, session
@@ -18,15 +16,7 @@ from voicecheck.measure.networks.runtime import once, packaged_file, session
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-_FFT, _HOP, _BANDS = 400, 160, 40
-
-
-def mel_frames(samples: Floats) -> Floats:
-    """100 frames a second of Slaney mel power (not its logarithm), from 16 kHz samples."""
-    frames = sliding_window_view(np.pad(samples, _FFT // 2), _FFT)[::_HOP]
-    window = np.hanning(_FFT + 1)[:-1].astype(np.float32)
-    spectra = (np.fft.rfft(frames[i : i + 512] * window) for i in range(0, len(frames), 512))
-    return np.vstack([(s.real**2 + s.imag**2) @ _mel_filters() for s in spectra], dtype=np.float32)
+BANDS = 40
 
 
 def run(windows: Floats) -> tuple[Floats, Floats]:
@@ -36,19 +26,6 @@ def run(windows: Floats) -> tuple[Floats, Floats]:
     """
     embeddings, first = _encoder().run(None, {"mels": windows.transpose(1, 0, 2).copy()})
     return embeddings, first
-
-
-@cache
-def _mel_filters() -> Floats:
-    step = np.log(6.4) / 27  # Linear up to 1 kHz, which is mel 15, and logarithmic above.
-    mels = np.linspace(0, 15 + np.log(8) / step, _BANDS + 2)
-    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
-    hertz = np.linspace(0, 8000, _FFT // 2 + 1)
-    triangles = [
-        np.interp(hertz, edges[band : band + 3], [0, 2 / (edges[band + 2] - edges[band]), 0])
-        for band in range(_BANDS)
-    ]
-    return np.array(triangles, np.float32).T
 
 
 @once

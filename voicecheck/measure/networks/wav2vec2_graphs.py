@@ -1,4 +1,4 @@
-"""wav2vec2-base as three ONNX graphs, built from the published weights.
+"""wav2vec2-base as two ONNX graphs, built from the published weights.
 
 The convolutions are written as matrix products over time-major frames, so that they run in
 integers like the rest. `benchmarks/precision` compares the result with transformers'.
@@ -9,31 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from voicecheck.measure.networks.graph import MICROSOFT, Graph
-from voicecheck.measure.parameters import Parameters
+from voicecheck.measure.networks.graph import Graph
+from voicecheck.measure.networks.transformer import Weights, attention, dense, norm
 
 _CONVOLUTION = "wav2vec2.feature_extractor.conv_layers."
 _WIDTH = 768
 _END = 2**30
-
-
-class Weights:
-    """Reads one tensor at a time, so the full-precision model is never all in memory.
-
-    `calibration` says what each layer typically hears. Without it nothing is rounded or left out.
-    """
-
-    def __init__(self, path: str, calibration: Parameters | None) -> None:
-        self._path, self.calibration = path, calibration
-
-    def __getitem__(self, name: str) -> NDArray[Any]:
-        from safetensors import safe_open
-
-        with safe_open(self._path, "numpy") as file:
-            return np.asarray(file.get_tensor(name))
-
-    def pair(self, layer: str) -> tuple[NDArray[Any], NDArray[Any]]:
-        return self[layer + ".weight"], self[layer + ".bias"]
 
 
 def first_filters(weights: Weights) -> NDArray[Any]:
@@ -69,50 +50,21 @@ def convolutions(weights: Weights) -> bytes:
     return g.serialise(["patches", "filters"], {"features": x})
 
 
-def lower_layers(weights: Weights, kept: tuple[int, ...]) -> bytes:
-    """From the convolutions to the hidden states after each layer in `kept`, side by side."""
+def letters(weights: Weights) -> bytes:
+    """From the convolutions to the letters' log probabilities."""
     g = Graph()
-    x = _norm(g, "frames", weights, "wav2vec2.feature_projection.layer_norm")
+    x = norm(g, "frames", weights, "wav2vec2.feature_projection.layer_norm")
     x = g.linear(x, *weights.pair("wav2vec2.feature_projection.projection"))
-    x = g.op("Add", x, _positions(g, x, weights))
-    states = [_norm(g, x, weights, "wav2vec2.encoder.layer_norm")]
-    for layer in range(max(kept)):
-        states.append(_layer(g, states[-1], weights, layer))
-    return g.serialise(["frames"], {"states": g.op("Concat", *(states[n] for n in kept), axis=2)})
-
-
-def upper_layers(weights: Weights, first: int) -> bytes:
-    """From the hidden states after `first` layers to the letters' log probabilities."""
-    g = Graph()
-    x = "frames"
-    for layer in range(first, 12):
-        x = _layer(g, x, weights, layer)
-    letters = g.op("LogSoftmax", g.linear(x, *weights.pair("lm_head")))
-    return g.serialise(["frames"], {"letters": letters})
-
-
-def _layer(g: Graph, x: str, weights: Weights, number: int) -> str:
-    name = f"wav2vec2.encoder.layers.{number}."
-    packed = _dense(g, x, weights, *(f"{name}attention.{part}_proj" for part in "qkv"))
-    split = [g.op("Slice", packed, [_WIDTH * i], [_WIDTH * (i + 1)], [2]) for i in range(3)]
-    attended = g.op("MultiHeadAttention", *split, num_heads=12, domain=MICROSOFT)
-    x = g.op("Add", x, _dense(g, attended, weights, name + "attention.out_proj"))
-    x = _norm(g, x, weights, name + "layer_norm")
-    wide = g.gelu(_dense(g, x, weights, name + "feed_forward.intermediate_dense"))
-    x = g.op("Add", x, _dense(g, wide, weights, name + "feed_forward.output_dense"))
-    return _norm(g, x, weights, name + "final_layer_norm")
-
-
-def _norm(g: Graph, x: str, weights: Weights, name: str) -> str:
-    return g.op("LayerNormalization", x, *weights.pair(name))
-
-
-def _dense(g: Graph, x: str, weights: Weights, *names: str) -> str:
-    """Layers that share an input, side by side."""
-    weight, bias = map(np.concatenate, zip(*map(weights.pair, names), strict=True))
-    if weights.calibration:
-        return g.quantised_linear(x, weight, bias, weights.calibration[names[0]])
-    return g.linear(x, weight, bias)
+    x = norm(g, g.op("Add", x, _positions(g, x, weights)), weights, "wav2vec2.encoder.layer_norm")
+    for layer in range(12):
+        name = f"wav2vec2.encoder.layers.{layer}."
+        x = g.op("Add", x, attention(g, x, weights, name + "attention", _WIDTH))
+        x = norm(g, x, weights, name + "layer_norm")
+        wide = g.gelu(dense(g, x, weights, name + "feed_forward.intermediate_dense"))
+        x = g.op("Add", x, dense(g, wide, weights, name + "feed_forward.output_dense"))
+        x = norm(g, x, weights, name + "final_layer_norm")
+    found = g.op("LogSoftmax", g.linear(x, *weights.pair("lm_head")))
+    return g.serialise(["frames"], {"letters": found})
 
 
 def _positions(g: Graph, x: str, weights: Weights) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from voicecheck.core.numbers import as_number
 from voicecheck.core.ruler import Score, Word
+from voicecheck.measure.inspection import Inspection
 from voicecheck.measure.networks.piper import MODEL_VOICES
 from voicecheck.measure.sound.speech import Speech
 from voicecheck.measure.words import spoken
@@ -16,6 +17,7 @@ from voicecheck.support import web
 from voicecheck.support.errors import ScorerUnavailable, VoicecheckError
 
 _PATH = "/speech/recognition/conversation/cognitiveservices/v1?language=en-US&format=detailed"
+_RESOURCE_HOSTS = ".cognitiveservices.azure.com", ".services.ai.azure.com"
 _LONGEST_SECONDS = 30
 _TICKS_PER_SECOND = 10_000_000
 _FAILURES_BEFORE_STOPPING = 5
@@ -33,16 +35,27 @@ class Azure:
     waits: tuple[float, ...] = (1, 2, 4, 8)  # Seconds before each retry when throttled.
 
     def __init__(self, endpoint: str, key: str) -> None:
-        parts = web.address(endpoint)
+        # The portal shows a region's general endpoint, which does not recognise speech.
+        parts = web.address(
+            endpoint.replace(".api.cognitive.microsoft.com", ".stt.speech.microsoft.com")
+        )
         secure = parts.scheme == "https" or (parts.scheme == "http" and web.is_loopback(endpoint))
         if not (secure and parts.hostname):
             raise VoicecheckError("AZURE_SPEECH_ENDPOINT must be an https:// address")
-        self._url, self._key = endpoint.rstrip("/") + _PATH, key
+        # A resource's own endpoint serves speech to text under /stt, and a region's at its root.
+        own = parts.hostname.endswith(_RESOURCE_HOSTS) or parts.path.startswith("/stt")
+        self.url, self._key = f"{parts.scheme}://{parts.netloc}{'/stt' * own}{_PATH}", key
         self._one_at_a_time = threading.Lock()  # The free tier takes no more.
         self._failures = 0
         self._last_failure = ""
 
-    def score(self, speech: Speech, text: str, *, model_voice: str | None = None) -> Score:
+    def score(self, inspection: Inspection) -> Score:
+        """Upload a clip. Azure scores it whole, so one with a word fault is not sent."""
+        if inspection.words.faults:
+            return Score(reason=inspection.words.faults[0].detail)
+        return self.assess(inspection.heard.speech, inspection.text)
+
+    def assess(self, speech: Speech, text: str) -> Score:
         if speech.clip.seconds > _LONGEST_SECONDS:
             return Score(reason=f"Azure assesses at most {_LONGEST_SECONDS} s of speech")
         with self._one_at_a_time:
@@ -62,7 +75,7 @@ class Azure:
 
     def _ask(self, speech: Speech, text: str) -> bytes:
         assessment = {
-            "ReferenceText": spoken.letters(text).lower(),
+            "ReferenceText": " ".join(spoken.words(text)),
             "GradingSystem": "HundredMark",
             "Granularity": "Word",
             "Dimension": "Comprehensive",
@@ -78,7 +91,7 @@ class Azure:
         waits = iter(self.waits)
         while True:
             try:
-                return web.post(self._url, body, headers, self.timeout)
+                return web.post(self.url, body, headers, self.timeout)
             except web.Refused as refusal:
                 if refusal.status != web.THROTTLED or (wait := next(waits, None)) is None:
                     raise
@@ -105,7 +118,7 @@ def _read_reply(reply: Any, speech: Speech, text: str) -> Score:
     if sum(word.get("ErrorType") == "Omission" for word in words) > _MOST_WORDS_OMITTED * len(
         words
     ):
-        return Score(reason="the clip leaves out much of its sentence", misspoken=True)
+        return Score(reason="the clip leaves out much of its sentence")
     return Score(raw, words=_words(words, speech, text))
 
 
@@ -113,7 +126,7 @@ def _words(words: list[Any], speech: Speech, text: str) -> tuple[Word, ...]:
     """Azure's spoken words, joined back into the written ones. Without a match, none."""
     fields = [[as_number(w.get(k)) for k in ("Offset", "Duration", "AccuracyScore")] for w in words]
     timed = [(o, o + d, s) for o, d, s in fields if o is not None and d and s is not None]
-    if len(timed) != len(spoken.letters(text).split()):
+    if len(timed) != len(spoken.words(text)):
         return ()
     said = []
     for *ticks, score in timed:

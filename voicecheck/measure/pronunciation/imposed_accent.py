@@ -12,6 +12,6 @@ _SUBSTITUTIONS = str.maketrans(
 
 
 def read_with_accent(text: str, voice: str, *, pace: float = 1.0) -> Clip:
-    sounds = piper.phonemes(spoken.script(text), voice).translate(_SUBSTITUTIONS)
+    sounds = piper.phonemes(spoken.script(text)).translate(_SUBSTITUTIONS)
     with_final_vowels = re.sub(r"([kpbɡd])(?=[ .,?!]|$)", r"\1ʊ", sounds)  # noqa: RUF001
     return piper.speak(f"[[{with_final_vowels}]]", voice, pace=pace)

@@ -17,6 +17,7 @@ class Room:
     high_cut: float  # Hz
     colour_db: float  # The spread of the microphone's peaks and dips.
     seed: int
+    tilt_db: float = 0.0  # For each octave. A far microphone in a real room hears little treble.
 
     def __str__(self) -> str:
         return (
@@ -35,6 +36,7 @@ class Room:
         hertz = np.fft.rfftfreq(size, 1 / clip.rate) + 1
         bumps = random.normal(0, self.colour_db, 8)
         colour = 10 ** (np.interp(np.log(hertz), np.linspace(np.log(100), 9, 8), bumps) / 20)
+        colour *= np.maximum(hertz / 400, 1) ** (self.tilt_db / 6)
         band = ((1 + (self.low_cut / hertz) ** 4) * (1 + (hertz / self.high_cut) ** 8)) ** -0.5
         heard = np.fft.rfft(clip.samples, size) * np.fft.rfft(echo, size) * colour * band
         wet = np.fft.irfft(heard)[: len(clip.samples)]
@@ -55,4 +57,5 @@ def random_room(seed: int) -> Room:
         high_cut=between(3500, 10_000),
         colour_db=between(0, 4),
         seed=seed,
+        tilt_db=float(min(between(-7, 7), 0)),
     )

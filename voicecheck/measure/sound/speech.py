@@ -5,7 +5,7 @@ until Silero VAD has found enough speech. Trimming and levelling here are what m
 quiet files score like clean ones.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,6 +36,7 @@ class Speech:
     samples: Floats
     active: NDArray[np.bool_]  # Per sample: false in a pause.
     start: float  # Seconds into the original clip.
+    file_rate: int = RATE  # The rate that the original stated.
 
     @property
     def seconds(self) -> float:
@@ -45,12 +46,17 @@ class Speech:
     def clip(self) -> Clip:
         return Clip(self.samples, RATE)
 
+    def frames(self, number: int) -> NDArray[np.bool_]:
+        """For each of the networks' 20 ms frames, whether it is speech and not a pause."""
+        return self.active[np.minimum(np.arange(number) * 320 + 160, len(self.active) - 1)]
+
     def heard_as(self, altered: Clip) -> "Speech":
         """The same speech after a change that keeps its timing, such as a room."""
-        return Speech(_levelled(altered.samples, self.active), self.active, self.start)
+        return replace(self, samples=_levelled(altered.samples, self.active))
 
 
 def find_speech(clip: Clip, *, at_least: float = MINIMUM_SECONDS) -> Speech:
+    """Trim and level a clip and mark its pauses, or raise NoSpeech."""
     if clip.peak < _SILENT:
         raise NoSpeech("the clip is silent")
     samples = clip.at_rate(RATE).samples
@@ -67,13 +73,16 @@ def find_speech(clip: Clip, *, at_least: float = MINIMUM_SECONDS) -> Speech:
         raise NoSpeech("no speech was found, only noise, a tone or music")
     widened = sliding_window_view(np.pad(spoken, _MARGIN_BLOCKS), 2 * _MARGIN_BLOCKS + 1).any(1)
     active = np.repeat(widened, _BLOCK)[: len(samples)]
-    if (seconds := active.sum() / RATE) < at_least:
-        found = np.floor(seconds * 10) / 10
-        message = f"only {found:.1f} s of speech was found, and {at_least:g} s is needed"
-        raise NoSpeech(message, seconds)
+    require_speech(active.sum() / RATE, at_least)
     first, last = np.flatnonzero(active)[[0, -1]]
     samples, active = samples[first : last + 1], active[first : last + 1]
-    return Speech(_levelled(samples, active), active, float(sounding[0] + first) / RATE)
+    return Speech(_levelled(samples, active), active, float(sounding[0] + first) / RATE, clip.rate)
+
+
+def require_speech(seconds: float, at_least: float = MINIMUM_SECONDS) -> None:
+    if seconds < at_least:
+        found = np.floor(seconds * 10) / 10
+        raise NoSpeech(f"only {found:.1f} s of speech was found, and {at_least:g} s is needed")
 
 
 def _levelled(samples: Floats, active: NDArray[np.bool_]) -> Floats:

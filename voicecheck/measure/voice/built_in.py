@@ -1,8 +1,7 @@
 """The built-in voice scorer: Resemblyzer, with the room projected out.
 
 Each 1.6 s window goes through two linear discriminant projections, fitted so that one person in
-many rooms stays together. A clip's embedding is the plain mean of its windows' unit vectors.
-It is not normalised again, which is what keeps a short clip on the scale of a long one.
+many rooms stays together.
 """
 
 import math
@@ -12,6 +11,7 @@ import numpy as np
 from voicecheck.audio.clip import Floats
 from voicecheck.measure import parameters
 from voicecheck.measure.networks import resemblyzer
+from voicecheck.measure.networks.mel import mel_frames
 from voicecheck.measure.parameters import Parameters, unit
 from voicecheck.measure.sound.speech import Speech
 from voicecheck.measure.voice.cohort import Cohort
@@ -26,7 +26,7 @@ VIEWS = ("embedding", "embedding_and_first_layer")
 
 def window_features(speech: Speech) -> Floats:
     """For each window, the mean over its frames of the embedding and of the first layer."""
-    mels = resemblyzer.mel_frames(speech.samples[speech.active])
+    mels = mel_frames(speech.samples[speech.active], resemblyzer.BANDS)
     length = min(_WINDOW, len(mels))
     starts = np.linspace(0, len(mels) - length, math.ceil((len(mels) - length) / _LONGEST_HOP) + 1)
     rows = []
@@ -40,15 +40,15 @@ def window_features(speech: Speech) -> Floats:
 def project(windows: Floats, fitted: Parameters) -> Floats:
     centred = windows - fitted["centre"]
     views = [unit(centred[:, : len(fitted[view])] @ fitted[view]) for view in VIEWS]
-    embedding: Floats = np.hstack(views).mean(axis=0) / math.sqrt(len(views))
-    return embedding
+    embeddings: Floats = np.hstack(views) / math.sqrt(len(views))
+    return embeddings
 
 
 class BuiltInVoice:
     minimum_gap = 0.05
 
     def __init__(self) -> None:
-        self.name = f"resemblyzer-1.{parameters.version('voice')}"
+        self.name = f"resemblyzer-2.{parameters.version('voice')}"
 
     def embed(self, speech: Speech) -> Floats:
         return project(window_features(speech), parameters.load("voice"))

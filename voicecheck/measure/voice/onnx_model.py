@@ -77,7 +77,7 @@ class OnnxVoice:
         vector: Floats = outputs[-1].astype(np.float32).squeeze()
         if vector.ndim != 1 or not 0 < (length := float(np.linalg.norm(vector))) < np.inf:
             raise ScorerUnavailable(f"{self._path.name} does not give one embedding for a clip")
-        return vector / length
+        return vector[None] / length
 
     def cohort(self) -> Cohort:
         voices = len(self._model_voices)
@@ -86,7 +86,7 @@ class OnnxVoice:
     def _self_check(self, cache: Cache) -> Floats:
         """The wrong kind of model gives plausible nonsense, so it must tell two voices apart."""
         a, b = (
-            np.array([self.embed(find_speech(model_reading(t, v, cache))) for t in _CHECK_TEXTS])
+            np.array([self.embed(find_speech(model_reading(t, v, cache)))[0] for t in _CHECK_TEXTS])
             for v in piper.MODEL_VOICES
         )
         same, different = min((a @ a.T).min(), (b @ b.T).min()), (a @ b.T).max()

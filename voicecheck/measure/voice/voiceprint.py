@@ -1,16 +1,22 @@
-"""What is kept of a clip's voice, and whether two clips are one recording."""
+"""What is kept of a clip's voice."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from voicecheck.audio.clip import Floats
-from voicecheck.core.numbers import cosine
+from voicecheck.audio.clip import Clip, Floats
 from voicecheck.measure.cache import pack, unpack
 from voicecheck.measure.scorers import VoiceScorer
 from voicecheck.measure.sound.rooms import Room
-from voicecheck.measure.sound.speech import Speech
+from voicecheck.measure.sound.speech import RATE, Speech
+from voicecheck.measure.voice.overlap import (
+    Fingerprint,
+    fingerprint,
+    pack_fingerprint,
+    unpack_fingerprint,
+)
 
 # A clone is rarely heard in the room of the takes, so the takes are heard in other rooms too.
 TAKE_ROOMS = (
@@ -18,49 +24,60 @@ TAKE_ROOMS = (
     Room("laptop microphone", 0.45, 3, 20, 200, 6000, 2, seed=2),
     Room("noisy hall", 0.6, 6, 14, 130, 8000, 2, seed=3),
 )
-_CONTOUR_SECONDS = 0.04
-_COPY_SLIP = 5  # Contour steps by which two copies may be trimmed differently.
-_COPY_VOICE, _COPY_CONTOUR = 0.85, 0.97
+# For a file's stated sample rate, the one that it is most often a mistake for.
+MISTAKEN_RATES = {16_000: 24_000, 22_050: 24_000, 24_000: 22_050, 44_100: 48_000, 48_000: 44_100}
+_RELABELLED_SECONDS = 1.55
 
 
 @dataclass(frozen=True, eq=False)
 class Voiceprint:
-    embedding: Floats
-    contour: Floats  # Loudness over time.
+    windows: Floats  # An embedding for each stretch of the speech, in order.
+    edges: Floats  # Seconds into the file at which those start, and then the end.
+    bits: str  # The fingerprint, packed until it is needed.
     in_rooms: Floats  # Takes only: one embedding for each of TAKE_ROOMS.
+    rate: int
+    relabelled: Floats  # Embeddings of part of it, played at the rate that MISTAKEN_RATES gives.
+
+    @cached_property
+    def embedding(self) -> Floats:
+        """Not normalised again, which is what keeps a short clip on the scale of a long one."""
+        mean: Floats = self.windows.mean(axis=0)
+        return mean
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return unpack_fingerprint(self.bits)
 
     def packed(self) -> list[Any]:
-        return [pack(self.embedding), pack(self.contour), pack(self.in_rooms)]
+        arrays = self.windows, self.edges, self.in_rooms, self.relabelled
+        return [self.bits, self.rate, *map(pack, arrays)]
 
     @classmethod
     def unpacked(cls, packed: list[Any]) -> "Voiceprint":
-        return cls(*map(unpack, packed))
-
-    def is_copy_of(self, other: "Voiceprint") -> bool:
-        """True for the same recording, also when re-encoded, padded or at another level."""
-        a, b = self.contour, other.contour
-        if abs(len(a) - len(b)) > _COPY_SLIP:
-            return False
-        lengths = np.linalg.norm(self.embedding) * np.linalg.norm(other.embedding)
-        if self.embedding @ other.embedding < _COPY_VOICE * lengths:
-            return False
-        return any(
-            _correlation(first[slip:], second) > _COPY_CONTOUR
-            for first, second in ((a, b), (b, a))
-            for slip in range(_COPY_SLIP)
-        )
+        bits, rate, *arrays = packed
+        windows, edges, in_rooms, relabelled = map(unpack, arrays)
+        return cls(windows, edges, bits, in_rooms, rate, relabelled)
 
 
 def voiceprint(speech: Speech, scorer: VoiceScorer, *, take: bool) -> Voiceprint:
     rooms = TAKE_ROOMS if take else ()
-    in_rooms = [scorer.embed(speech.heard_as(room.record(speech.clip))) for room in rooms]
-    # Smoothed, since two copies need not be cut into steps at the same samples.
-    contour = np.convolve(
-        speech.clip.frame_levels(_CONTOUR_SECONDS), np.array([1, 2, 1], np.float32)
+    in_rooms = [scorer.embed(speech.heard_as(room.record(speech.clip))).mean(0) for room in rooms]
+    windows = scorer.embed(speech)
+    spoken = np.flatnonzero(speech.active)
+    edges = spoken[np.linspace(0, len(spoken) - 1, len(windows) + 1).astype(int)] / RATE
+    return Voiceprint(
+        windows,
+        (speech.start + edges).astype(np.float32),
+        pack_fingerprint(fingerprint(speech.samples)),
+        np.array(in_rooms, np.float32),
+        speech.file_rate,
+        windows[:0] if take else _relabelled(speech, scorer, windows[:0]),
     )
-    return Voiceprint(scorer.embed(speech), contour, np.array(in_rooms, np.float32))
 
 
-def _correlation(a: Floats, b: Floats) -> float:
-    a, b = a[: len(b)], b[: len(a)]
-    return cosine((a - a.mean()).tolist(), (b - b.mean()).tolist()) or 0.0
+def _relabelled(speech: Speech, scorer: VoiceScorer, none: Floats) -> Floats:
+    if speech.file_rate not in MISTAKEN_RATES:
+        return none
+    rate = round(RATE * MISTAKEN_RATES[speech.file_rate] / speech.file_rate)
+    played = Clip(speech.samples[speech.active], rate).between(0, _RELABELLED_SECONDS).at_rate(RATE)
+    return scorer.embed(Speech(played.samples, np.ones(len(played.samples), bool), 0))
