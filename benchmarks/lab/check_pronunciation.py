@@ -5,10 +5,8 @@ from statistics import fmean
 import numpy as np
 
 from lab import other_rooms
-from lab.tools import by_speaker, each, share, speech_or_none
-from voicecheck.audio.clip import Clip
+from lab.tools import by_speaker, each, share
 from voicecheck.audio.decode import decode
-from voicecheck.measure.pronunciation.built_in import MISSPOKEN
 
 HEAVY_ACCENT = 6  # The experts' median, out of 10, at or below which an accent is heavy.
 SENTENCES_IN_ROOMS = 10
@@ -44,7 +42,7 @@ def against_experts(utterances, method):
     }
 
 
-def in_rooms(utterances, method, typical_floor, minimum_gap):
+def in_rooms(utterances, method):
     """Each adult reads the same sentences in every room, and is scored on their own ruler."""
     people = list(by_speaker(u for u in utterances if u.adult).values())
 
@@ -58,9 +56,11 @@ def in_rooms(utterances, method, typical_floor, minimum_gap):
             )
         ceiling, clean, *in_rooms = np.array(found, float).T  # Not measured becomes NaN.
         for noisy in in_rooms:
-            both = ~np.isnan(clean + noisy)
+            both = ~np.isnan(ceiling + clean + noisy)
+            if not both.any():
+                continue
             top, own = ceiling[both].mean(), clean[both].mean()
-            floor = own if top - own >= minimum_gap else typical_floor
+            floor = method.floor(own, top)
             yield abs(noisy[both].mean() - own) / (top - floor)
 
     moved = np.concatenate(each(lambda person: list(shifts(person)), people, "Sentences in rooms"))
@@ -68,30 +68,3 @@ def in_rooms(utterances, method, typical_floor, minimum_gap):
         "Pronunciation ratio moves with a room, mean": f"{fmean(moved):.3f}",
         "  by 0.1 or less": share(moved <= 0.1),
     }
-
-
-def misspoken(clips, method, title):
-    """`clips` are (path, text). Each is spoiled three ways, and must be caught for that reason."""
-
-    def spoil(number):
-        path, text = clips[number]
-        speech = speech_or_none(decode(path))
-        if speech is None:
-            return None
-        clip = speech.clip
-        other = next(t for _, t in clips[number:] + clips if t != text)
-        twice = Clip(
-            np.concatenate([clip.samples, np.zeros(4000, np.float32), clip.samples]), clip.rate
-        )
-        cases = (clip, other), (clip.between(0, clip.seconds / 2), text), (twice, text)
-        return [method.pronounce(*case).reason for case in cases]
-
-    reasons = list(filter(None, each(spoil, range(len(clips)), "Misspoken clips")))
-    figures = {}
-    for kind, name in enumerate(("another sentence", "stops halfway", "repeats itself")):
-        # Half of a very short sentence fails the speech check first, which counts it as misspoken.
-        right = (MISSPOKEN[kind + 1], "no speech")
-        figures[f"Caught with its reason, {title}: {name}"] = share(
-            r[kind] in right for r in reasons
-        )
-    return figures

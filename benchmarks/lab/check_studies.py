@@ -7,6 +7,7 @@ from lab.tools import each, share, speech_or_none
 from voicecheck.audio.decode import decode
 from voicecheck.core.ruler import DEFAULT_THRESHOLDS, Axis, Baseline, Level
 from voicecheck.core.verdict import quadrant
+from voicecheck.measure.inspection import hear
 from voicecheck.measure.words.identify import identify
 from voicecheck.study.folder import CLONES, TAKES, StudyFolder
 from voicecheck.study.scoring import score_study
@@ -35,7 +36,9 @@ def plain_verdicts(folder, plain):
 
         takes = each(measure, contents.of(TAKES), study.root.name)
         voice, score = plain.ruler([heard for heard, _ in takes])
-        reading = Baseline(Level.exact(fmean(raw for _, raw in takes)), Level.exact(1), "plain")
+        ceiling = fmean(plain.ceiling(contents.sentences[e.sentence]) for e in contents.of(TAKES))
+        floor = plain.floor(fmean(raw for _, raw in takes), ceiling)
+        reading = Baseline(Level.exact(floor), Level.exact(ceiling), "plain")
         for name, verdict in expected.items():
             clones = each(measure, [e for e in contents.of(CLONES) if e.group == name], name)
             ratios = {
@@ -56,15 +59,15 @@ def distinct_clips(folder, wanted):
     return list(found.values())
 
 
-def pairing(folder, meter):
+def pairing(folder):
     """Import's choice among a study's sentences, with the right one there and with it left out."""
     clips = distinct_clips(folder, lambda name: name.endswith(("-accent", "learner", "native")))
     texts = {text: text for _, text in clips}
 
     def pair(clip):
-        speech, text = speech_or_none(decode(clip[0])), clip[1]
+        heard, text = hear(speech_or_none(decode(clip[0]))), clip[1]
         rest = {other: other for other in texts if other != text}
-        found, absent = (identify(speech, among, meter.pronunciation) for among in (texts, rest))
+        found, absent = (identify(heard, among) for among in (texts, rest))
         return (
             found.sure and found.nearest == text,
             found.sure and found.nearest != text,

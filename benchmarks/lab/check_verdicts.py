@@ -37,10 +37,14 @@ def british_voice():
     return PiperVoice.load(*(hub_file(piper.REPOSITORY, BRITISH_VOICE + e) for e in ("", ".json")))
 
 
-def british(utterance):
+def british(text):
     steady = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0)
-    (chunk,) = british_voice().synthesize(utterance.text + ".", steady)
-    return Clip(np.asarray(chunk.audio_float_array), chunk.sample_rate)
+    chunks = list(british_voice().synthesize(text, steady))
+    return Clip(np.concatenate([c.audio_float_array for c in chunks]), chunks[0].sample_rate)
+
+
+def synthetic(utterance):
+    return british(utterance.text + ".")
 
 
 def real(utterance):
@@ -69,7 +73,7 @@ def check(utterances, meter):
         clones = [
             (user[-CLIPS:], real, elsewhere),
             (stranger[-CLIPS:], real, mine),
-            (user[:CLIPS], british, mine),
+            (user[:CLIPS], synthetic, mine),
             (readers[number % len(readers)][-CLIPS:], real, CLEAN),
         ]
         files = {f"clones/{n}": c for n, c in zip([*EXPECTED, READER], clones, strict=True)}

@@ -18,10 +18,15 @@ class Utterance:
     age: int | None = None  # Learners only, as are the experts' scores.
     accuracy: float | None = None
     word_accuracy: tuple[float, ...] = ()
+    synthetic: str | None = None  # "native", or with an accent that is "foreign" or "imposed".
 
     @property
     def learner(self) -> bool:
         return self.age is not None
+
+    @property
+    def native(self) -> bool:
+        return not self.learner and self.synthetic in (None, "native")
 
     @property
     def adult(self) -> bool:
@@ -31,17 +36,20 @@ class Utterance:
     def held_out(self) -> bool:
         # Readers with text have ten clips each, so they can play the user; the others cannot.
         if not self.learner:
-            return self.text is not None
+            return self.text is not None and not self.synthetic
         return zlib.crc32(self.speaker.encode()) % 100 < HELD_OUT_PERCENT
 
 
-def load(data: Path) -> list[Utterance]:
-    def rows(name):
-        return map(json.loads, (data / name).read_text(encoding="utf-8").splitlines())
+def rows(data: Path, name: str) -> list[dict]:
+    """The rows of NAME.jsonl, each with the `path` of its audio."""
+    lines = (data / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [row | {"path": data / row["file"]} for row in map(json.loads, lines)]
 
+
+def load(data: Path) -> list[Utterance]:
     learners = [
         Utterance(
-            data / row["file"],
+            row["path"],
             "learner " + row["speaker"],
             row["sex"],
             row["text"],
@@ -49,12 +57,10 @@ def load(data: Path) -> list[Utterance]:
             median(row["accuracy"]),
             tuple(median(word["accuracy"]) for word in row["words"]),
         )
-        for row in rows("learners.jsonl")
+        for row in rows(data, "learners")
     ]
     readers = [
-        Utterance(
-            data / row["file"], "reader " + row["speaker"], row["sex"], row.get("text") or None
-        )
-        for row in rows("readers.jsonl")
+        Utterance(row["path"], "reader " + row["speaker"], row["sex"], row.get("text") or None)
+        for row in rows(data, "readers")
     ]
     return learners + readers

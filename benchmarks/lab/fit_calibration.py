@@ -1,9 +1,9 @@
-"""What each layer of wav2vec2 typically hears, so that it can be pruned and rounded with care."""
+"""What each layer of the networks typically hears, so that it can be pruned and quantised."""
 
 import numpy as np
 import torch
 
-from lab import plain
+from lab import plain, plain_whisper
 from lab.tools import speech_or_none
 from voicecheck.audio.decode import decode
 from voicecheck.measure.networks import piper
@@ -12,7 +12,7 @@ from voicecheck.measure.sound.rooms import random_room
 PEOPLE, SECONDS = 40, 4
 KEPT_CHANNELS = 256
 CONVOLUTIONS = [f"wav2vec2.feature_extractor.conv_layers.{n}.conv" for n in range(1, 7)]
-DENSE = ("q_proj", "out_proj", "intermediate_dense", "output_dense")
+DENSE = ("q_proj", "out_proj", "intermediate_dense", "output_dense", "fc1", "fc2")
 
 
 def recordings(utterances):
@@ -42,9 +42,9 @@ def keep_channels(gram, importance):
     return np.array(kept), np.linalg.solve(among + 1e-5 * np.diag(among.diagonal()), gram[kept])
 
 
-def fit(utterances):
-    modules = dict(plain.recogniser()[1].named_modules())
-    names = {modules[n]: n for n in modules if n in CONVOLUTIONS or n.endswith(DENSE)}
+def typical_inputs(model, wanted, run, utterances):
+    """By layer: each input's mean and root mean square, and the first convolution's Gram matrix."""
+    names = {module: name for name, module in model.named_modules() if wanted(name)}
     moments, grams = {name: [] for name in names.values()}, []
 
     def listen(module, inputs):
@@ -59,12 +59,28 @@ def fit(utterances):
     for module in names:
         module.register_forward_pre_hook(listen)
     for samples in recordings(utterances):
-        plain.logits(samples)
-    fitted = {}
-    for name, by_clip in moments.items():
-        mean, power = np.mean(by_clip, axis=0)
-        fitted[name] = np.array([mean, np.sqrt(power)], np.float16)
-    importance = modules[CONVOLUTIONS[0]].weight.detach().square().sum((0, 2)).numpy()
+        run(samples)
+    means = {name: np.mean(by_clip, axis=0) for name, by_clip in moments.items()}
+    return {
+        n: np.array([mean, power**0.5], np.float16) for n, (mean, power) in means.items()
+    }, grams
+
+
+def fit_wav2vec2(utterances):
+    model = plain.recogniser()[1]
+    fitted, grams = typical_inputs(
+        model, lambda name: name in CONVOLUTIONS or name.endswith(DENSE), plain.logits, utterances
+    )
+    importance = model.get_submodule(CONVOLUTIONS[0]).weight.detach().square().sum((0, 2)).numpy()
     kept, all_from_kept = keep_channels(np.mean(grams, axis=0), importance)
-    del fitted[CONVOLUTIONS[0]]  # It is pruned, but not rounded.
+    del fitted[CONVOLUTIONS[0]]  # It is pruned, but not quantised.
     return fitted | {"kept": kept, "all_from_kept": all_from_kept.astype(np.float16)}
+
+
+def fit_whisper(utterances):
+    model = plain_whisper.model()
+
+    def wanted(name):
+        return name.startswith("model.encoder") and name.endswith(DENSE)
+
+    return typical_inputs(model, wanted, plain_whisper.states, utterances)[0]

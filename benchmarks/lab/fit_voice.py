@@ -1,6 +1,7 @@
 """The voice projections and the cohort."""
 
 import zlib
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,7 +35,9 @@ def hear(job):
         samples, active = zip(*((part.samples, part.active) for part in parts), strict=True)
         speech = Speech(np.concatenate(samples), np.concatenate(active), 0)
         seed = zlib.crc32(f"{passage[0].speaker} {speed} {number}".encode())
-        rooms = [speech.heard_as(random_room(seed + k).record(speech.clip)) for k in range(ROOMS)]
+        # Fitting on dull rooms too cost more in ordinary ones than it gained in those.
+        drawn = (replace(random_room(seed + k), tilt_db=0) for k in range(ROOMS))
+        rooms = [speech.heard_as(room.record(speech.clip)) for room in drawn]
         heard.append([built_in.window_features(one) for one in (speech, *rooms)])
     return heard
 
@@ -59,7 +62,10 @@ def fit(utterances):
         projection = discriminant(wanted, unwanted, shrinkage, size) / scale[:inputs, None]
         fitted[view] = (projection / np.abs(projection).max()).astype(np.float16)
     cohort = [
-        [built_in.project(windows, fitted) for windows in person[0][:COHORT_CONDITIONS]]
+        [
+            built_in.project(windows, fitted).mean(axis=0)
+            for windows in person[0][:COHORT_CONDITIONS]
+        ]
         for person, (_, speed) in zip(people, jobs, strict=True)
         if speed == 1
     ]

@@ -5,11 +5,25 @@ import time
 from itertools import chain
 
 import numpy as np
+from platformdirs import user_cache_path
 from threadpoolctl import threadpool_limits
 
 from voicecheck.measure.sound.speech import find_speech
 from voicecheck.support.errors import NoSpeech
+from voicecheck.support.places import DATA
 from voicecheck.support.work import Control, in_parallel
+
+
+def kept_folder(name):
+    """Where work that is slow and never changes is kept between runs."""
+    folder = user_cache_path("voicecheck-benchmarks") / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def save(name, fitted):
+    arrays = {k: v if v.dtype == np.float16 else v.astype(np.float32) for k, v in fitted.items()}
+    np.savez_compressed(DATA / f"{name}.npz", **arrays)
 
 
 def each(work, items, doing):
