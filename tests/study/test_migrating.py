@@ -89,3 +89,14 @@ def test_a_study_of_format_two_opens_whole(tmp_path, caplog):
     (sitting,) = sittings.sittings(database)
     assert (sitting.listener, sitting.finished) == ("Ann", True)
     assert (caplog.text, files_in(tmp_path)) == ("", before)
+
+
+def test_the_newest_stored_study_has_every_table_with_a_row(tmp_path):
+    def columns(database):
+        query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        return set(database.read(query))
+
+    database = stored(tmp_path, connection.FORMAT).folder.database
+    today = columns(connection.Database(tmp_path / "new.db"))
+    assert columns(database) == today
+    assert contents(database.path)[1].keys() == {table for table, _ in today}
