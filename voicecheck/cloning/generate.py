@@ -22,6 +22,7 @@ from voicecheck.study.database import recipes as stored
 from voicecheck.study.database.recipes import Made
 from voicecheck.study.folder import CLONES, Contents, Entry, StudyFolder, free_path
 from voicecheck.study.names import fold
+from voicecheck.study.staleness import generated_clips, is_reworded
 from voicecheck.support import limits
 from voicecheck.support.errors import Cancelled, VoicecheckError, explain
 from voicecheck.support.files import digest
@@ -138,16 +139,11 @@ class Generation:
 
     def _find_stale(self, contents: Contents) -> dict[Entry, Made]:
         """The generated clips whose sentence has changed, or whose inputs this run changes."""
-        made = {(c.candidate, c.file, c.digest): c for c in stored.made_clips(self._study.database)}
-        places = {(candidate, file) for candidate, file, _ in made}
         stale = {}
-        for entry in contents.of(CLONES):
-            place = entry.group, entry.path.name
-            if place in places and (clip := made.get((*place, digest(entry.path)))):
-                runnable = self._candidates.get(entry.group)
-                reworded = self._texts.get(entry.sentence or "", clip.text) != clip.text
-                if reworded or (runnable and runnable.inputs != clip.inputs):
-                    stale[entry] = clip
+        for entry, clip in generated_clips(self._study, contents).items():
+            runnable = self._candidates.get(entry.group)
+            if is_reworded(entry, clip, contents) or (runnable and runnable.inputs != clip.inputs):
+                stale[entry] = clip
         return stale
 
     def _find_missing(self, contents: Contents) -> list[_Wanted]:

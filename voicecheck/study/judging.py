@@ -125,12 +125,17 @@ class Ruler:
 
 
 def judge_study(plan: Plan, measured: Measured, ruler: Ruler) -> Result:
+    def measurement(entry: Entry, request: Request) -> Measurement:
+        if reason := plan.stale.get(entry):
+            return Measurement(Score(reason=reason), Said(Score(reason=reason)))
+        return measured.get(request, _NOT_YET)
+
     by_candidate = defaultdict(list)
     for entry, request in plan.of(CLONES):
         by_candidate[entry.group].append((entry, request))
     habits, candidates = marked_words(ruler.own[TAKES]), []
     for name, files in by_candidate.items():
-        scored = ruler.clones([measured.get(request, _NOT_YET) for _, request in files])
+        scored = ruler.clones([measurement(*file) for file in files])
         clips = [_filed(clip, *file) for clip, file in zip(scored, files, strict=True)]
         candidates.append(summarise(name, clips, ruler.baselines, leaks(habits, clips)))
     return Result(

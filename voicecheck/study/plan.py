@@ -8,6 +8,7 @@ from voicecheck.measure.measurement import Request, Role
 from voicecheck.measure.meter import text_problem
 from voicecheck.measure.scorers import PronunciationScorer
 from voicecheck.study.folder import CLONES, MODEL, OTHERS, REFERENCE, TAKES, Entry, StudyFolder
+from voicecheck.study.staleness import stale_clips
 from voicecheck.support.files import digest
 
 # In the order of measuring: baselines first, so that each clone lands on a finished ruler.
@@ -28,6 +29,7 @@ class Plan:
     sentences: Sequence[tuple[str, str]] = ()
     files: dict[Entry, Request] = field(default_factory=dict)
     synthetic: Sequence[tuple[str, Request]] = ()  # By sentence.
+    stale: dict[Entry, str] = field(default_factory=dict)  # Files not to measure, and why.
 
     def of(self, part: str) -> list[tuple[Entry, Request]]:
         return [(entry, request) for entry, request in self.files.items() if entry.part == part]
@@ -39,7 +41,8 @@ class Plan:
             by_sentence[sentence].append(request)
         ordered = []
         for entry, request in self.files.items():
-            ordered += [request, *by_sentence.pop(entry.sentence or "", [])]
+            if entry not in self.stale:
+                ordered += [request, *by_sentence.pop(entry.sentence or "", [])]
         return list(dict.fromkeys(ordered))
 
 
@@ -60,7 +63,8 @@ def plan(study: StudyFolder, scorer: PronunciationScorer, *, clones: bool = True
             (sentence, Request(Role.LEARNER_VOICE, scorer.model_voices[0], text))
             for sentence, text in texts[:_SYNTHETIC_LEARNER_SENTENCES]
         ]
-    return Plan(list(contents.sentences.items()), files, synthetic)
+    stale = stale_clips(study, contents) if clones else {}
+    return Plan(list(contents.sentences.items()), files, synthetic, stale)
 
 
 def _request(entry: Entry, sentences: dict[str, str]) -> Request:
