@@ -19,10 +19,13 @@ from listeners import (
     with_clips,
 )
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFileDialog
 
 from voicecheck.core.faults import Fault, FaultKind
 from voicecheck.core.ruler import Axis, Score
+from voicecheck.gui.listen.tracks import fitted_word
+from voicecheck.gui.widgets.theme import font
 
 pytestmark = needs_sound
 FAULTS = (
@@ -56,6 +59,12 @@ def test_a_ratio_past_an_end_is_explained_on_its_row(user, view):
     over = {axis: Score(1.2) for axis in Axis}
     show(user, with_clips(user.model.result, POOR, lambda clip: replace(clip, scores=over)))
     assert "Voice 120% means closer than your own takes" in view.tracks.accessibleDescription()
+
+
+def test_a_quick_word_is_cut_and_does_not_run_into_the_next(qapp):
+    width = QFontMetrics(font(11)).horizontalAdvance("quarterly")
+    assert fitted_word("quarterly", font(11), width + 4) == "quarterly"
+    assert fitted_word("quarterly", font(11), width).endswith("…")
 
 
 def test_a_fault_is_heard_by_a_click_or_a_key(user, view):

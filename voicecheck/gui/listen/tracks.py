@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
+    QFont,
     QFontMetrics,
     QHelpEvent,
     QImage,
@@ -46,6 +47,11 @@ def describe(fault: Fault) -> str:
 def row_labels(names: Iterable[str]) -> Mapping[str, str]:
     """Each name cut to fit a row."""
     return fitted_labels(names, _NAME_WIDTH, 12, bold=True)
+
+
+def fitted_word(word: str, lettering: QFont, pixels: float) -> str:
+    """As much of a word as leaves a gap before the next."""
+    return QFontMetrics(lettering).elidedText(word, Qt.TextElideMode.ElideRight, int(pixels) - 2)
 
 
 def _tag(fault: Fault) -> str:
@@ -272,8 +278,7 @@ class Tracks(Canvas):
             painter.setFont(marked)
             painter.setPen(theme().grade(word.grade))
             area.setHeight(_WORDS_HEIGHT + 2)
-            fits = painter.fontMetrics().horizontalAdvance(word.text) <= area.width()
-            painter.drawText(area, CENTRE if fits else LEFT, word.text)
+            painter.drawText(area, CENTRE, fitted_word(word.text, marked, area.width()))
 
     def _draw_faults(self, painter: QPainter, number: int, track: Track) -> None:
         colour = theme().verdict(Verdict.NEITHER)
