@@ -14,8 +14,6 @@ from voicecheck.measure.words.phones import PHONES
 
 SIZE, SHRINKAGE = 80, 2
 MEAN_RIDGE = 6
-# A word is accented where only this percentage of native words score lower; then far off.
-NATIVE_PERCENTILES = (2, 0.2)
 
 
 def cut_up(examples):
@@ -73,25 +71,22 @@ def fit_accuracy(learners, fitted):
 
 
 def fit_words_and_floor(cut, fitted):
-    learners, experts, natives, by_adult = [], [], [], {}
+    learners, experts, by_adult = [], [], {}
     for example, found in cut:
         u = example.utterance
         alike, native = accent.likeness(found, fitted), example.nativeness()[example.spoken]
         raw = accent.raw_score(found, alike, native, fitted)
         first, rows = marks.word_features(found, marks.oddness(found, alike, fitted), native, raw)
-        if u.native and not u.synthetic:
-            natives.append(rows)
-        elif u.learner and len(spoken.tokens(u.text)) == len(u.word_accuracy):
+        if len(spoken.tokens(u.text)) == len(u.word_accuracy):
             learners.append(rows)
             experts += [u.word_accuracy[token] for token in found.tokens[first]]
-        if u.learner and u.adult and not example.variant:
+        if u.adult and not example.variant:
             by_adult.setdefault(u.speaker, []).append(raw)
     learners = np.vstack(learners).astype(float)
     start = np.zeros(learners.shape[1])
     weights = least_squares(lambda w: np.append(10 * expit(learners @ w) - experts, w), start).x
     return {
         "word_weights": weights,
-        "word_grade_limits": np.percentile(np.vstack(natives) @ weights, NATIVE_PERCENTILES),
         "typical_learner": np.array(median(map(fmean, by_adult.values()))),
     }
 
@@ -99,5 +94,6 @@ def fit_words_and_floor(cut, fitted):
 def fit(examples):
     cut = cut_up(examples)
     fitted = fit_native_phones([found for example, found in cut if example.utterance.native])
-    fitted |= fit_accuracy([one for one in cut if one[0].utterance.learner], as_loaded(fitted))
-    return fitted | fit_words_and_floor(cut, as_loaded(fitted))
+    learners = [one for one in cut if one[0].utterance.learner]
+    fitted |= fit_accuracy(learners, as_loaded(fitted))
+    return fitted | fit_words_and_floor(learners, as_loaded(fitted))

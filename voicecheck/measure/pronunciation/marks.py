@@ -28,6 +28,8 @@ _SOUNDS = {
     "t, d, p, k, g and h": "t d p k ɡ h",  # noqa: RUF001
 }
 _ODD_SOUND = 2.0
+# Experts give nearly every word 10. Where they are expected to give under 9.5, and then under 7.5.
+_GRADE_LOGITS = np.log([9.5 / 0.5, 7.5 / 2.5])
 _SOUND_OF = {PHONES.index(sign): name for name, signs in _SOUNDS.items() for sign in signs.split()}
 
 
@@ -67,7 +69,7 @@ def mark_words(
     logits = features @ fitted["word_weights"]
     # A grade needs a sound that is off too, or a heavy accent would mark every word.
     off = np.maximum.reduceat(odd, first) > _ODD_SOUND
-    grades = off * (logits[:, None] < fitted["word_grade_limits"]).sum(axis=1)
+    grades = off * (logits[:, None] < _GRADE_LOGITS).sum(axis=1)
     marks = {}
     for number, (start, end) in enumerate(zip(first, [*first[1:], len(odd)], strict=True)):
         sound = _SOUND_OF[found.phones[start + odd[start:end].argmax()]] if grades[number] else ""
