@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from voicecheck.audio.clip import Clip
-from voicecheck.measure.networks.runtime import hub_file, once, session
+from voicecheck.measure.networks.runtime import hub_file, keep_off_the_network, once, session
 
 if TYPE_CHECKING:
     from piper import PiperVoice
@@ -21,6 +21,7 @@ def model_file(voice: str) -> str:
 
 @once
 def _load(voice: str) -> "PiperVoice":
+    keep_off_the_network()
     from piper import PiperConfig, PiperVoice
 
     config = json.loads(hub_file(REPOSITORY, model_file(voice) + ".json").read_bytes())
@@ -32,6 +33,7 @@ def _load(voice: str) -> "PiperVoice":
 @once
 def _espeak() -> "PiperVoice":
     """A voice with no model, through which eSpeak is called under Piper's own lock."""
+    keep_off_the_network()
     from piper import PhonemeType, PiperConfig, PiperVoice
 
     return PiperVoice(None, PiperConfig(0, 1, 0, "en-us", {}, PhonemeType.ESPEAK))
@@ -44,9 +46,9 @@ def phonemes(text: str) -> str:
 
 def speak(text: str, voice: str, *, pace: float = 1.0) -> Clip:
     """Read `text`, or phonemes in [[double brackets]]. The same text gives the same samples."""
+    speaker = _load(voice)
     from piper import SynthesisConfig
 
-    speaker = _load(voice)
     steady = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0, length_scale=pace, volume=0.7)
     parts = [chunk.audio_float_array for chunk in speaker.synthesize(text, steady)]
     return Clip(np.concatenate(parts), speaker.config.sample_rate)

@@ -38,10 +38,14 @@ def once(load: Callable[P, T]) -> Callable[P, T]:
     return loaded
 
 
+def keep_off_the_network() -> None:
+    """Turn ONNX Runtime's usage reporting off. Call it before anything imports that, Piper too."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
 def session(model: bytes | Path, *, keep_memory: bool = True) -> "InferenceSession":
     """One thread per run: clips side by side use the cores better than a split matrix does."""
-    # ONNX Runtime's own usage reporting would otherwise reach the network.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    keep_off_the_network()
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

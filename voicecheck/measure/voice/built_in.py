@@ -5,6 +5,7 @@ many rooms stays together.
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -53,7 +54,9 @@ class BuiltInVoice:
     def embed(self, speech: Speech) -> Floats:
         return project(window_features(speech), parameters.load("voice"))
 
-    def cohort(self) -> Cohort:
+    @staticmethod
+    @cache
+    def cohort() -> Cohort:
         by_person = parameters.load("voice")["cohort"]
         people, conditions, _ = by_person.shape
         description = (
