@@ -5,6 +5,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
+from lab import corpus
 from voicecheck.audio.clip import Clip
 from voicecheck.audio.decode import decode
 from voicecheck.study.folder import CLONES, StudyFolder
@@ -44,6 +45,20 @@ def add_clones(data, folder, clips, seed=0, name=lambda entry, number: entry.sen
             setting = f"system{candidate // 4}/setting{candidate % 4}"
             paths.append(folder / setting / f"{name(entry, number)}.wav")
             fresh(decode(entry.path), [seed, len(paths)]).save(paths[-1])
+    return paths
+
+
+def add_new_sentences(data, study, clips):
+    """Clips of sentences that no cache has seen, each once: audiobook readers, then learners."""
+    rows = [
+        row for name in ("readers", "marked") for row in corpus.rows(data, name) if row.get("text")
+    ]
+    by_text = {row["text"]: row for row in rows}
+    chosen = {f"new{number}": row for number, row in enumerate(list(by_text.values())[:clips])}
+    study.set_sentences(study.sentences() | {key: row["text"] for key, row in chosen.items()})
+    paths = [study.root / CLONES / f"new/{n // 20}/{key}.wav" for n, key in enumerate(chosen)]
+    for seed, (path, row) in enumerate(zip(paths, chosen.values(), strict=True)):
+        fresh(decode(row["path"]), seed).save(path)
     return paths
 
 
