@@ -57,6 +57,20 @@ def test_a_person_with_faulty_clones_is_a_failure_with_its_cause():
     assert PanelResult((person,))["x"].failures == {"aiko": "echo in 3 clips"}
 
 
+def test_a_ready_person_with_a_fault_counts_as_ready_and_is_marked():
+    def person(name, faults):
+        clips = [clip(0.9, 0.9, f"s{n}", faults=faults if n == 0 else []) for n in range(5)]
+        return Person.of(name, Result(scale(), (summarise("x", clips, scale()),)))
+
+    result = PanelResult((person("aiko", ["echo"]), person("ben", [])))
+    aiko, ben = (one.verdict("x") for one in result.studies)
+    assert (result["x"].ready, result["x"].failures) == (2, {})
+    assert words.cell_text(aiko).endswith("Ready ?  ! 1") and "!" in words.LEGEND
+    assert words.person_text(aiko).endswith("faults in 1 clip")
+    assert words.cell_text(ben).endswith("Ready") and "fault" not in words.person_text(ben)
+    assert words.remarks(result, result["x"])[1:] == ["Ready, but with faults: aiko (1 clip)."]
+
+
 def test_each_person_is_judged_at_their_own_thresholds_and_names_match_across_systems():
     strict = result_of(zoë=[(0.8, 0.8)]).at(dict.fromkeys(Axis, 0.85))
     people = Person.of("a", strict), Person.of("b", result_of(zoë=[(0.8, 0.8)]))

@@ -30,6 +30,7 @@ class PersonVerdict:
     voice: float | None = None
     pronunciation: float | None = None
     reason: str | None = None
+    faulty: int = 0  # How many clips have a fault. A few do not stop it being ready.
 
     @property
     def measured(self) -> bool:
@@ -58,9 +59,9 @@ class Person:
         for candidate, judged in result.judgements.items():
             matched = unicodedata.normalize("NFC", candidate)  # Studies come from any system.
             voice, pronunciation = (judged.candidate.axes[axis].ratio for axis in Axis)
-            reason = _reason(judged, result.thresholds)
+            reason, faulty = _reason(judged, result.thresholds), len(judged.candidate.faulty)
             verdicts[matched] = PersonVerdict(
-                judged.verdict, judged.confident, voice, pronunciation, reason
+                judged.verdict, judged.confident, voice, pronunciation, reason, faulty
             )
             details[matched] = result.details_of(candidate)
         return cls(name, verdicts, details, result.thresholds)

@@ -14,7 +14,7 @@ from voicecheck.present.summary import NOT_MEASURED, money_columns, ratio_text, 
 from voicecheck.study.edits import Imported
 from voicecheck.support.tables import write_table
 
-LEGEND = "? Not confident.   The unmeasured count neither way."
+LEGEND = "? Not confident.   ! Clips with faults.   The unmeasured count neither way."
 
 
 def table(tally: Tally) -> tuple[list[str], list[list[str]]]:
@@ -37,26 +37,36 @@ def table(tally: Tally) -> tuple[list[str], list[list[str]]]:
 
 
 def cell_text(found: PersonVerdict) -> str:
-    """One person's verdict, with its shape."""
-    return verdict_text(found.verdict, confident=found.confident)
+    """One person's verdict, with its shape and its count of clips with faults."""
+    faults = f"  ! {found.faulty}" if found.faulty else ""
+    return verdict_text(found.verdict, confident=found.confident) + faults
 
 
 def person_text(found: PersonVerdict) -> str:
     """One person's verdict, with its ratios and its reason."""
     ratios = ", ".join(f"{axis} {ratio_text(found.ratio(axis))}" for axis in Axis)
-    return f"{found.verdict.label}: {ratios}" + (f"\n{found.reason}" if found.reason else "")
+    faults = f", faults in {count(found.faulty, 'clip')}" if found.faulty else ""
+    why = f"\n{found.reason}" if found.reason else ""
+    return f"{found.verdict.label}: {ratios}{faults}{why}"
 
 
 def remarks(tally: Tally, candidate: PanelCandidate, most: int = 12) -> list[str]:
-    """What would settle a candidate, who it fails and why, and who was not measured."""
+    """What would settle a candidate, who it fails and why, who has faults or is unmeasured."""
     failed, apart = defaultdict(list), defaultdict(list)
     for person, why in candidate.failures.items():
         failed[candidate.verdicts[person]].append(f"{person} ({why})")
     for person, why in candidate.unmeasured.items():
         apart[why].append(person)
+    found = {person.name: person.verdict(candidate.name) for person in tally.studies}
+    flawed = [
+        f"{person} ({count(one.faulty, 'clip')})"
+        for person, one in found.items()
+        if one.verdict is Verdict.READY and one.faulty
+    ]
     return [
         tally.to_settle(candidate),
         *(f"{v.label}: {listed(failed[v], most)}." for v in Verdict if v in failed),
+        *([f"Ready, but with faults: {listed(flawed, most)}."] if flawed else []),
         *(f"Not measured: {listed(people, most)}: {why}." for why, people in apart.items()),
         *filter(None, [str(candidate.details)]),
     ]
