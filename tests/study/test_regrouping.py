@@ -7,12 +7,16 @@ from dataclasses import replace
 
 import pytest
 from helpers import files_in, result_of
+from listeners import GOOD, POOR, sit, tone_study
 
 from voicecheck import Study, VoicecheckError
 from voicecheck.core.details import Details
 from voicecheck.core.recipe import Recipe
+from voicecheck.core.ruler import Axis
 from voicecheck.listening import sittings
+from voicecheck.listening.blind import Kind
 from voicecheck.present import decision
+from voicecheck.present.remarks import Records
 from voicecheck.study import edits
 from voicecheck.study.database import listening, recipes, renaming
 
@@ -188,3 +192,17 @@ def test_the_commands(study, voicecheck):
     ):
         assert voicecheck(arguments[0], study.folder.root, *arguments[1:]).returncode == 0
     assert study.candidates() == ["c", "x", "z"]
+
+
+@pytest.mark.parametrize("design", [(Kind.ABX, None), (Kind.PREFERENCE, Axis.VOICE)])
+def test_a_new_name_is_no_change_in_a_decisions_evidence(tmp_path, design):
+    folder, result = tone_study(tmp_path)
+    sit(folder, result, (*design, [GOOD, POOR], 4), lambda _: "a")
+    Study(tmp_path).decide(GOOD, result=result)
+    Study(tmp_path).rename(GOOD, "a")
+    renamed = (replace(c, name="a") if c.name == GOOD else c for c in result.candidates)
+    result = replace(result, candidates=tuple(renamed))
+    assert Records.read(folder.database, result).decision.changes == ()
+    sit(folder, result, (*design, ["a", POOR], 4), lambda _: "a", "Ann")
+    (change,) = Records.read(folder.database, result).decision.changes
+    assert "listening tests changed" in change

@@ -127,6 +127,7 @@ class ListeningResult:
     title: str
     finding: Finding
     against_ruler: tuple[str, ...] = ()
+    counted: tuple[tuple[int, int], ...] = ()  # Each sitting's id, and its votes that count.
 
     @property
     def candidates(self) -> tuple[str, ...]:
@@ -184,18 +185,21 @@ def results(taken: Sequence[Sitting], result: Result) -> list[ListeningResult]:
 def _pooled(same: Sequence[Sitting], current: _CurrentAudio, result: Result) -> ListeningResult:
     test, spellings = same[0].test, dict[str, str]()
     ballots: dict[str, list[tuple[Trial, Answer]]] = defaultdict(list)
+    by_sitting = {}
     for sitting in same:  # One person who sits twice is one listener.
         listener = spellings.setdefault(fold(sitting.listener), sitting.listener)
         votes = zip(sitting.plan, sitting.votes, strict=True)
-        ballots[listener] += [(t, vote.choice) for t, vote in votes if current.counts(t, vote)]
+        cast = [(t, vote.choice) for t, vote in votes if current.counts(t, vote)]
+        ballots[listener] += cast
+        by_sitting[sitting.id] = len(cast)
     listeners = tuple(sorted(ballots))
     title = f"{test.prompt} ({listed(listeners)})"
-    counted = sum(map(len, ballots.values()))
+    counted = sum(by_sitting.values())
     if stale := sum(len(sitting.votes) for sitting in same) - counted:
         title += f" Not counted: {count(stale, 'vote')} on audio that has since been replaced."
     finding = findings.conclude(test, ballots)
     remarks = findings.against_ruler(test, finding, result) if counted else ()
-    return ListeningResult(test, listeners, title, finding, remarks)
+    return ListeningResult(test, listeners, title, finding, remarks, tuple(by_sitting.items()))
 
 
 def export_votes(study: StudyFolder, result: Result, path: Path) -> None:

@@ -46,7 +46,7 @@ class Decision:
     def beside(self, result: Result, heard: Sequence[ListeningResult]) -> "Decision":
         """The decision, with how today's result and listening tests differ from its own."""
         changes = evidence.changes(self.evidence, evidence.evidence_of(result), notes=False)
-        if self.evidence.get("listening") != _findings(heard):
+        if self.evidence.get("listening") != _votes(heard):
             changes.append("The results of the listening tests changed.")
         # What became of the chosen candidate matters most.
         changes.sort(key=lambda change: not change.startswith(f"{self.name}: "))
@@ -62,7 +62,7 @@ def decide(
     database: Database, result: Result, heard: Sequence[ListeningResult], name: str, why: str
 ) -> Decision:
     """Store the choice of a candidate, with today's evidence."""
-    kept = evidence.evidence_of(result) | {"listening": _findings(heard)}
+    kept = evidence.evidence_of(result) | {"listening": _votes(heard)}
     rows.add_decision(database, name, why.strip(), json.dumps(kept))
     return decisions(database, 1)[0]
 
@@ -85,5 +85,6 @@ def in_force(database: Database) -> Decision | None:
     return next(iter(decisions(database, 1)), None)
 
 
-def _findings(heard: Sequence[ListeningResult]) -> list[str]:
-    return [test.finding.text for test in heard]
+def _votes(heard: Sequence[ListeningResult]) -> dict[str, int]:
+    """The votes that count, by sitting. A finding's text would change with a candidate's name."""
+    return {str(sitting): votes for test in heard for sitting, votes in test.counted}
