@@ -13,7 +13,7 @@ from voicecheck.measure.words.check import expected_phones, heard_phones
 from voicecheck.support import limits
 
 # Phones in common, out of 100, and the lead over the next sentence that each then needs.
-_ENOUGH = ((58, 14), (75, 7), (90, 1))
+_ENOUGH = ((48, 19), (60, 15), (75, 7), (90, 1))
 
 
 @dataclass(frozen=True)
