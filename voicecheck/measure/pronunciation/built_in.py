@@ -1,12 +1,16 @@
 """The built-in pronunciation scorer. It needs no model reading of the clip's sentence."""
 
+from statistics import fmean
+
 from voicecheck.core.ruler import Score
 from voicecheck.measure import parameters
-from voicecheck.measure.inspection import Inspection
+from voicecheck.measure.inspection import Inspection, hear
 from voicecheck.measure.networks import whisper
 from voicecheck.measure.networks.piper import MODEL_VOICES
 from voicecheck.measure.pronunciation import accent
-from voicecheck.measure.pronunciation.marks import mark_words
+from voicecheck.measure.pronunciation.marks import Marks, mark_tokens, written_words
+
+_FEWEST_FRAMES, _MARGIN_FRAMES = 75, 9
 
 
 class BuiltInPronunciation:
@@ -22,16 +26,37 @@ class BuiltInPronunciation:
         self.typical_learner: float | None = round(float(self._fitted["typical_learner"]), 4)
 
     def score(self, inspection: Inspection) -> Score:
-        fitted = self._fitted
-        words = inspection.words
-        found = accent.segment(
-            inspection.heard.states, inspection.usable, words.path, words.aligned.heard
-        )
-        if found is None:
+        """The mean over the clip's sentences, so that a paragraph scores as they would apart."""
+        fitted, words, spans = self._fitted, inspection.words, _sentences(inspection)
+        raws = []
+        marks: Marks = {}
+        for span in spans:
+            # The encoder pools what it hears over its whole input, so each is heard on its own.
+            heard = hear(inspection.heard.speech.part(span)) if spans[1:] else inspection.heard
+            usable = inspection.usable[span]
+            found = accent.segment(
+                heard.states, usable, words.path.part(span), words.aligned.heard[span]
+            )
+            if found:
+                alike, native = accent.likeness(found, fitted), heard.nativeness[usable]
+                raws.append(accent.raw_score(found, alike, native, fitted))
+                marks |= mark_tokens(found, alike, native, raws[-1], fitted)
+        if not raws:
             return Score(reason="too little of its sentence could be made out")
-        alike, native = (
-            accent.likeness(found, fitted),
-            inspection.heard.nativeness[inspection.usable],
-        )
-        raw = accent.raw_score(found, alike, native, fitted)
-        return Score(raw, words=mark_words(inspection, found, alike, native, raw, fitted))
+        return Score(fmean(raws), words=written_words(inspection, marks))
+
+
+def _sentences(inspection: Inspection) -> list[slice]:
+    """The frames of each sentence. A short one goes with its neighbour."""
+    path, usable = inspection.words.path, inspection.usable
+    spans, start = [], 0
+    for index, token in enumerate(inspection.words.aligned.tokens[:-1]):
+        gap = path.frames(2 * index + 2)
+        middle = (gap.start + gap.stop) // 2
+        if (
+            token.ends_sentence
+            and min(usable[start:middle].sum(), usable[middle:].sum()) >= _FEWEST_FRAMES
+        ):
+            spans.append(slice(start, min(middle, gap.start + _MARGIN_FRAMES)))
+            start = max(middle, gap.stop - _MARGIN_FRAMES)
+    return [*spans, slice(start, len(usable))]

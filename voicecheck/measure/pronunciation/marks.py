@@ -27,6 +27,7 @@ _SOUNDS = {
     "gliding vowels": "eɪ aɪ ɔɪ aʊ",  # noqa: RUF001
     "t, d, p, k, g and h": "t d p k ɡ h",  # noqa: RUF001
 }
+Marks = dict[int, tuple[float, int, str]]  # By token: its score, grade and worst sound.
 _ODD_SOUND = 2.0
 # Experts give nearly every word 10. Where they are expected to give under 9.5, and then under 7.5.
 _GRADE_LOGITS = np.log([9.5 / 0.5, 7.5 / 2.5])
@@ -55,15 +56,9 @@ def word_features(
     return first, np.hstack([means, worst, whole], dtype=np.float32)
 
 
-def mark_words(
-    inspection: Inspection,
-    found: Segments,
-    alike: Floats,
-    native: Floats,
-    raw: float,
-    fitted: Parameters,
-) -> tuple[Word, ...]:
-    """Every written word. One that is missing or wrong scores 0, and is named by its fault."""
+def mark_tokens(
+    found: Segments, alike: Floats, native: Floats, raw: float, fitted: Parameters
+) -> Marks:
     odd = oddness(found, alike, fitted)
     first, features = word_features(found, odd, native, raw)
     logits = features @ fitted["word_weights"]
@@ -75,6 +70,11 @@ def mark_words(
         sound = _SOUND_OF[found.phones[start + odd[start:end].argmax()]] if grades[number] else ""
         score = round(10 * float(heads.sigmoid(logits[number])), 2)
         marks[int(found.tokens[start])] = score, int(grades[number]), sound
+    return marks
+
+
+def written_words(inspection: Inspection, marks: Marks) -> tuple[Word, ...]:
+    """Every written word. One that is missing or wrong scores 0, and is named by its fault."""
     tokens = inspection.words.aligned.tokens
     return tuple(
         Word(token.written, start, end, *marks.get(index, (0.0, Grade.LIKE_THE_MODEL, "")))

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 RATE = 16_000
 MINIMUM_SECONDS = 1.0
+_FRAME = 320
 _BLOCK, _CONTEXT = 512, 64
 _BLOCKS_AT_ONCE = 256
 _MARGIN_BLOCKS = 2  # The detector is late for soft onsets and early for soft endings.
@@ -48,7 +49,20 @@ class Speech:
 
     def frames(self, number: int) -> NDArray[np.bool_]:
         """For each of the networks' 20 ms frames, whether it is speech and not a pause."""
-        return self.active[np.minimum(np.arange(number) * 320 + 160, len(self.active) - 1)]
+        return self.active[
+            np.minimum(np.arange(number) * _FRAME + _FRAME // 2, len(self.active) - 1)
+        ]
+
+    def part(self, frames: slice) -> "Speech":
+        """The speech of some of those frames."""
+        missing = max(frames.stop * _FRAME - len(self.samples), 0)
+        own = slice(frames.start * _FRAME, frames.stop * _FRAME)
+        samples, active = (
+            np.pad(self.samples[own], (0, missing)),
+            np.pad(self.active[own], (0, missing)),
+        )
+        start = self.start + frames.start * _FRAME / RATE
+        return replace(self, samples=_levelled(samples, active), active=active, start=start)
 
     def heard_as(self, altered: Clip) -> "Speech":
         """The same speech after a change that keeps its timing, such as a room."""

@@ -5,7 +5,7 @@ that is not in the text, so that one mistake does not drag its neighbours out of
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +44,11 @@ class Path:
     costs: Floats  # Log-odds of the frame's likeliest label against this one.
     skipped: Indices  # Tokens.
     total: float  # The costs, and the price of what was skipped.
+
+    def part(self, frames: slice) -> "Path":
+        return replace(
+            self, places=self.places[frames], labels=self.labels[frames], costs=self.costs[frames]
+        )
 
     def frames(self, place: int) -> slice:
         return slice(*map(int, np.searchsorted(self.places, [place, place + 1])))

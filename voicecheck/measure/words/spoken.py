@@ -50,6 +50,10 @@ class Token(NamedTuple):
     open: bool = False
     name: bool = False  # A proper name, whose spelling is a poor guide to its sound.
 
+    @property
+    def ends_sentence(self) -> bool:
+        return self.pause in (".", "?", "!")
+
 
 @lru_cache(maxsize=4096)
 def tokens(text: str) -> tuple[Token, ...]:
@@ -70,7 +74,7 @@ def tokens(text: str) -> tuple[Token, ...]:
         )
         readings, is_open = _readings(core, shouting=text.isupper(), cut_short=cut_short)
         marks = re.findall(r"[,.;:?!]", tail[bool(cut_short and after) :])
-        starts = not found or found[-1].pause in (".", "?", "!")
+        starts = not found or found[-1].ends_sentence
         if said := tuple(dict.fromkeys(filter(None, map(_as_words, readings)))):
             name = core.istitle() and not starts and len(core) > 2
             found.append(Token(written, said, "".join(marks[-1:]), is_open, name))
