@@ -13,9 +13,11 @@ from helpers import READY
 from voicecheck import Study
 from voicecheck.audio.decode import decode
 from voicecheck.cloning.consent import Notice
+from voicecheck.core.recipe import Recipe
 from voicecheck.gui.generate.dialog import GenerateDialog
 from voicecheck.gui.generate.produce_dialog import ProduceDialog
 from voicecheck.gui.generate.running import NoticeDialog
+from voicecheck.study.database.recipes import set_recipe
 
 
 def generating(user, kind, target):
@@ -48,6 +50,15 @@ def test_generate_and_closing_in_mid_work(user, bare, demo_folder):
     (cloner,) = worker.children()
     user.window.close()
     assert not cloner.is_running()
+
+
+def test_produce_offers_the_candidate_in_view(user, crowd):
+    best, other, imported = (judged.candidate.name for judged in user.model.result.ranked[:3])
+    for name in best, other:
+        set_recipe(user.model.study.database, name, Recipe("fish", "fish", "http://localhost", {}))
+    for in_view, offered in (other, other), (imported, best):
+        user.model.select(in_view)
+        assert ProduceDialog(crowd, user.model).candidate.currentData() == offered
 
 
 def test_from_two_references_to_produced_audio(user, bare, demo_folder, tmp_path):

@@ -43,6 +43,7 @@ class ProduceDialog(RunDialog):
         for judged in model.result.ranked:
             if (name := judged.candidate.name) in self._recipes:
                 self.candidate.addItem(f"{name} ({judged.title.lower()})", name)
+        self.candidate.setCurrentIndex(max(self.candidate.findData(model.selected), 0))
         self.sentences = QLineEdit(placeholderText="A CSV of id,text, or one sentence a line")
         self.out = QLineEdit(placeholderText="A new folder, or the one to resume")
         self.target = QLineEdit()
