@@ -42,7 +42,7 @@ def test_a_study_that_has_begun_opens_on_its_takes(user, crowd):
 
 
 def test_the_steps_ask_only_for_what_is_lacking():
-    def step(result, listened=False, decided=False):
+    def step(result, listened=False, decided=None):
         found = next_step(result, listened=listened, decided=decided)
         return found.number, found.page
 
@@ -51,7 +51,8 @@ def test_the_steps_ask_only_for_what_is_lacking():
     assert step(replace(full, takes=full.takes[:1])) == (2, "record")
     assert step(full.at(dict.fromkeys(Axis, 1.4))) == (3, "verdict")
     assert step(full, listened=True) == (5, "verdict")
-    assert step(full, decided=True) == (None, "clones")
+    assert step(full, decided=full.leader) == (None, "clones")
+    assert step(full.at(dict.fromkeys(Axis, 1.4)), decided=full.leader) == (None, "verdict")
 
 
 def test_the_keys_page_has_every_key(user):

@@ -24,9 +24,12 @@ class Step(NamedTuple):
     part: str | None = None  # The tab of the Record page.
 
 
-def next_step(result: Result, *, listened: bool, decided: bool) -> Step:
-    """The first thing that a study lacks."""
+def next_step(result: Result, *, listened: bool, decided: str | None) -> Step:
+    """The first thing that a study lacks. `decided` is the candidate that was chosen."""
     if decided:
+        chosen = result.judgements.get(decided)
+        if chosen and not chosen.candidate.waiting and chosen.verdict is not Verdict.READY:
+            return Step(None, "Your choice is not ready. See why.", "verdict")
         return Step(None, "Produce your app's sentences.", "clones")
     if not (result.references or result.candidates):  # Clones may have been made elsewhere.
         advice = "Record a reference for the cloner."
@@ -69,7 +72,8 @@ class Guide(QFrame):
     @property
     def _step(self) -> Step:
         model = self._model
-        return next_step(model.result, listened=model.listened, decided=bool(model.decision))
+        decided = model.decision.name if model.decision else None
+        return next_step(model.result, listened=model.listened, decided=decided)
 
     def follow(self) -> None:
         """Go to where the next step is done."""
