@@ -31,7 +31,7 @@ from voicecheck.support.errors import VoicecheckError
 from voicecheck.worker.jobs.panels import WritePanelReport
 
 _REFRESH_MS = 200  # People who are already scored arrive far faster than anybody reads.
-_COLUMN_WIDTH, _PERSON_WIDTH = 150, 120
+_COLUMN_WIDTH, _PERSON_WIDTH = 180, 120
 _FIGURE_WIDTHS = (76, 96, 104)
 _ON_THE_SCALE = (
     "0% is this person's own floor and 100% their ceiling. Both are averages, so a clone can score "
