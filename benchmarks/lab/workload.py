@@ -4,6 +4,7 @@ import shutil
 from itertools import cycle, islice
 
 import numpy as np
+import soundfile
 
 from lab import corpus
 from voicecheck.audio.clip import Clip
@@ -53,7 +54,7 @@ def add_new_sentences(data, study, clips):
     rows = [
         row for name in ("readers", "marked") for row in corpus.rows(data, name) if row.get("text")
     ]
-    by_text = {row["text"]: row for row in rows}
+    by_text = {row["text"]: row for row in rows if soundfile.info(row["path"]).duration < 7}
     chosen = {f"new{number}": row for number, row in enumerate(list(by_text.values())[:clips])}
     study.set_sentences(study.sentences() | {key: row["text"] for key, row in chosen.items()})
     paths = [study.root / CLONES / f"new/{n // 20}/{key}.wav" for n, key in enumerate(chosen)]

@@ -8,6 +8,7 @@ from voicecheck.core.candidate import ClipScores, Leak
 from voicecheck.core.ruler import Axis, Grade
 
 _MOST_SOUNDS, _MOST_WORDS = 3, 3
+_LITTLE_WORD = 3  # Letters.
 _A_HABIT = 2  # Marked words with one sound. A single one may be a slip, or our own mistake.
 
 
@@ -28,9 +29,11 @@ def leaks(habits: Counter[tuple[str, str]], clones: Iterable[ClipScores]) -> tup
     """
     own, by_sound = marked_words(clones), Counter[str]()
     habitual = {sound for sound, _ in habits if sound}
+    # "The" and "a" are the commonest words, and the poorest examples of a sound.
+    telling = sorted(own.most_common(), key=lambda item: len(item[0][1]) <= _LITTLE_WORD)
     shared = [
         Leak(word, times, sound)
-        for (sound, word), times in own.most_common()
+        for (sound, word), times in telling
         if sound in habitual or (sound, word) in habits
     ]
     for leak in shared:
