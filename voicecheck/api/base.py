@@ -92,6 +92,8 @@ class OpenStudy:
         """
         from voicecheck.study.checking import Checker
 
+        if not (len(clip) == 2 if isinstance(clip, tuple) else isinstance(clip, str | PathLike)):
+            raise VoicecheckError("give the clip as a file's path, or as (samples, rate)")
         with self._building:
             self._checker = self._checker or Checker(self.folder, self._meter)
         return self._checker.check(clip if isinstance(clip, tuple) else Path(clip), text)

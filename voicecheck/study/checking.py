@@ -28,7 +28,7 @@ class Checker:
 
     def check(self, audio: Path | tuple[ArrayLike, int], text: str) -> Checked:
         """Audio that cannot be measured fails with its reason. A bad call raises."""
-        if not text.strip():
+        if not (isinstance(text, str) and text.strip()):
             raise VoicecheckError("give the text that the clip should say")
         if problem := text_problem(text):
             raise VoicecheckError(f"the clip cannot be checked: {problem}")
