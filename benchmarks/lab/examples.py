@@ -64,5 +64,27 @@ def hear(utterance):
     return found
 
 
+def excerpt(job):
+    """A second or two of a recording, heard on its own. It has no text."""
+    number, utterance = job
+    random = np.random.default_rng([number, 4])
+    if not (whole := speech_of(utterance, number % 2 * number)):
+        return None
+    seconds = random.uniform(0.9, 2.4)
+    # Most start or end as a sentence does, since a short sentence is all start and end.
+    start = max(whole.clip.seconds - seconds, 0) * random.choice([0, 1, random.random()])
+    if not (speech := speech_or_none(whole.clip.between(start, start + seconds), at_least=0.5)):
+        return None
+    states = whisper.states(speech.samples).astype(np.float16)
+    return Example(utterance, number, "", states, speech.frames(len(states)))
+
+
+def excerpts(utterances):
+    """Our natives' clips are long and our learners' short, and length must not tell them apart."""
+    natives = [u for u in utterances if u.native for _ in range(3 if u.synthetic else 6)]
+    jobs = enumerate(natives + [u for u in utterances if not u.native and u.adult])
+    return list(filter(None, each(excerpt, jobs, "Hearing excerpts")))
+
+
 def listen(utterances):
     return [example for found in each(hear, utterances, "Hearing") for example in found]

@@ -116,9 +116,37 @@ def test_a_short_reply_has_its_words_checked(check):
     assert not check(silence(), "Yes, I did.").passed
 
 
+@pytest.mark.parametrize(
+    ("said", "text"), [("Yes.", "No."), ("Thanks.", "Sorry."), ("Two.", "Ten.")]
+)
+def test_another_one_word_reply_does_not_pass(check, said, text):
+    assert (check(say(said), said).passed, check(say(said), text).passed) == (True, False)
+
+
+@pytest.mark.parametrize("text", ["What time is it now?", "How much does this cost?"])
+def test_a_short_native_sentence_is_not_called_accented(check, text):
+    assert check(say(text, pace=1.2), text).pronunciation.ratio > 0.7
+
+
+def test_a_clip_that_stops_in_its_last_word(check):
+    clip = say()
+    last = check(clip).words[-1]
+    (fault,) = check(clip.between(0, last.start + 0.4 * (last.end - last.start))).faults
+    assert (fault.kind, "old" in fault.detail) == ("missing_words", True)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [(np.zeros(9), TEXT), (None, TEXT), ("a.wav", None), ("a.wav", TEXT), ((np.zeros(9), 0), TEXT)],
+)
+def test_a_bad_call_is_explained(demo_folder, call):
+    with pytest.raises(voicecheck.VoicecheckError, match=r"^(give|there is no file)"):
+        voicecheck.Study(demo_folder).check(*call)
+
+
 SPOILERS = {
     "clipped": lambda c: Clip(np.clip(20 * c.samples, -1, 1), c.rate),
-    "noisy": lambda c: channels.with_noise(c, hiss().samples, 2),
+    "noisy": lambda c: channels.with_noise(c, hiss().samples, 6),
     "echo": Room("church", 2.5, -12, 50, 60, 8000, 1, seed=5).record,
     "poor_sound": lambda c: channels.through_codec(c, "libmp3lame", 8000),
     "pace": lambda _: say(pace=0.4),

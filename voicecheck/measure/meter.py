@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # Raise this when decoding, a rule for faults or a stored form changes.
-_VERSION = 3
+_VERSION = 4
 _WARM_UP = "This sentence wakes up the models."
 _BRIEFEST_SECONDS = 0.2
 NO_TEXT = "its sentence text is not known: pair the file with a sentence, or name it by its id"

@@ -12,6 +12,7 @@ from voicecheck.measure.networks.prepared import FRAME_SECONDS
 from voicecheck.measure.sound import pace, quality
 from voicecheck.measure.sound.speech import MINIMUM_SECONDS, Speech
 from voicecheck.measure.words import spoken
+from voicecheck.measure.words.ending import cut_short
 
 # A reply of so few words says little of a voice or an accent, even where it lasts over a second.
 _REPLY_WORDS, _REPLY_SECONDS = 3, 1.6
@@ -31,7 +32,7 @@ def judge_saying(
         return Said(NOT_SCORED, faults)
     inspection = inspect(heard, text)
     mistakes = inspection.words.faults
-    said = Said(TOO_SHORT, (*mistakes, *faults))
+    said = Said(TOO_SHORT, (*mistakes, *filter(None, [cut_short(clip, inspection)]), *faults))
     if _is_short_reply(speech, text):
         return replace(said, too_short=True)
     said = replace(

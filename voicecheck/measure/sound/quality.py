@@ -11,7 +11,7 @@ from voicecheck.measure.networks import heads, whisper
 from voicecheck.measure.networks.mel import mel_frames
 from voicecheck.measure.sound.speech import RATE, Speech
 
-_LOWEST_CLARITY, _LOWEST_SPEECH_TO_NOISE = 3.0, 8.0
+_LOWEST_CLARITY, _LOWEST_SPEECH_TO_NOISE = 3.0, 9.5
 _MOST_STARVED = _MOST_WHISPERED = 0.6
 _WRONG_SPEED, _DOUBTFUL_SPEECH_TO_NOISE, _DOUBTFUL_STARVED = 0.13, 12.0, 0.3
 # A far microphone loses treble too, and the two together hide a voice sooner. The second limit is
@@ -95,7 +95,7 @@ def dead_air(clip: Clip, speech: Speech) -> list[Fault]:
     return [
         Fault(
             FaultKind.SILENCE,
-            f"it has {end - start:.0f} s with no speech",
+            f"it has {end - start:.0f} s of silence or noise",
             round(start, 2),
             round(end, 2),
         )

@@ -17,7 +17,7 @@ from voicecheck.measure.voice.voiceprint import MISTAKEN_RATES, Voiceprint
 _STRANGER, _STRANGER_IN_PART = 0.35, (0.15, 0.22, 0.3)
 _REST_IS_THE_USER = 0.8
 _FEWEST_CLIPS = 3
-_GAIN_AT_THE_RIGHT_RATE = 0.25
+_GAIN_AT_THE_RIGHT_RATE, _SURE_FROM_ONE_CLIP = 0.25, 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ def judge_voices(ruler: VoiceRuler, clips: Sequence[Voiced]) -> list[tuple[Score
         r for r, clip in zip(ratios, clips, strict=True) if r is not None and not clip.original
     ]
     usual = median(known) if len(known) >= _FEWEST_CLIPS else None
-    wrong_rate = usual is not None and usual < DEFAULT_THRESHOLD and _is_better_relabelled(clips)
+    wrong_rate = bool(known) and median(known) < DEFAULT_THRESHOLD and _is_better_relabelled(clips)
 
     def judged(clip: Voiced, ratio: float | None) -> tuple[Score, Fault | None]:
         if clip.original:
@@ -76,14 +76,15 @@ def judge_voices(ruler: VoiceRuler, clips: Sequence[Voiced]) -> list[tuple[Score
 
 def _is_better_relabelled(clips: Sequence[Voiced]) -> bool:
     pairs = [
-        (clip.relabelled, float(clip.by_window.mean()))
+        (clip.relabelled, float(clip.by_window[0]))
         for clip in clips
         if clip.relabelled is not None and clip.by_window is not None
     ]
-    if len(pairs) < _FEWEST_CLIPS:
+    if not pairs:
         return False
     relabelled, as_stated = map(fmean, zip(*pairs, strict=True))
-    return relabelled >= max(DEFAULT_THRESHOLD, as_stated + _GAIN_AT_THE_RIGHT_RATE)
+    enough = DEFAULT_THRESHOLD if len(pairs) >= _FEWEST_CLIPS else _SURE_FROM_ONE_CLIP
+    return relabelled >= max(enough, as_stated + _GAIN_AT_THE_RIGHT_RATE)
 
 
 def _somebody_else(shares: Floats) -> tuple[int, int] | None:

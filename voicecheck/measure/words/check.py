@@ -22,9 +22,12 @@ from voicecheck.measure.words.spoken import Token
 ANOTHER_SENTENCE = "it says something other than its sentence"
 # Log-odds of a real mistake: from the phones alone to ask wav2vec2, and then to call it a fault.
 WORTH_ASKING, SURE = -2.0, -0.5
-# More is needed in a name, and for each unit by which the clip's nativeness is below a native's.
-# An accent changes sounds far more readily than it changes their number.
+# More is needed in a name or number, and for each unit by which the clip's nativeness is below a
+# native's. An accent changes sounds far more readily than it changes their number.
 _FOR_A_NAME, _FOR_AN_ACCENT, _FOR_CHANGED_SOUNDS, _NATIVE = 1.0, 9.0, 35.0, 0.68
+_FOR_OTHER_DOUBTS, _NATIVE_COST = 5.0, 0.45  # And for each nat a phone past this, elsewhere.
+_IN_A_REPLY = 2.5  # Less is needed where the one word in doubt is all that there is.
+_TELLS_AN_ACCENT = 1.2, 2.2  # Seconds of speech: not at all, and fully.
 _CONTEXT_FRAMES = 10  # That wav2vec2 hears on each side.
 _MOST_ASKED = 300  # Frames. A longer doubt is beyond doubt.
 # Phones in common, out of 100. Unrelated sentences share about a third, and heavy accents most.
@@ -49,6 +52,10 @@ def check_words(
     The less native the speech, the more evidence a fault needs, since an accent is never a fault.
     """
     aligned = Aligned(log_odds, tokens)
+    # A word or two tell nothing of an accent, and must not be excused by one.
+    nativeness = max(
+        nativeness, float(np.interp(speech.seconds, _TELLS_AN_ACCENT, [_NATIVE + 0.1, 0]))
+    )
     sound = np.ones(len(log_odds), bool)
     if _is_another_sentence(aligned):
         return WordCheck(
@@ -94,12 +101,13 @@ def _settle(speech: Speech, aligned: Aligned, doubt: Doubt, nativeness: float) -
     features = aligned.by_phones(doubt, nativeness)
     odds = heads.run(fitted, "by_phones", features[None]).item()
     heard = ""
-    if odds > WORTH_ASKING and doubt.window.stop - doubt.window.start < _MOST_ASKED:
+    reply = speech.seconds < _TELLS_AN_ACCENT[0]
+    if (reply or odds > WORTH_ASKING) and doubt.window.stop - doubt.window.start < _MOST_ASKED:
         letters, first = letters_around(speech.samples, doubt)
         features = np.concatenate([features, aligned.by_letters(doubt, letters, first)])
         odds = heads.run(fitted, "by_both", features[None]).item()
         heard = wav2vec2.transcript(letters[doubt.frames.start - first : doubt.frames.stop - first])
-    if odds < SURE + _benefit_of_the_doubt(aligned, doubt, nativeness):
+    if odds + _IN_A_REPLY * reply < SURE + _benefit_of_the_doubt(aligned, doubt, nativeness):
         return None
     start, end = doubt.frames.start, doubt.frames.stop
     times = (round(speech.start + frame * FRAME_SECONDS, 2) for frame in (start, end))
@@ -109,8 +117,12 @@ def _settle(speech: Speech, aligned: Aligned, doubt: Doubt, nativeness: float) -
 def _benefit_of_the_doubt(aligned: Aligned, doubt: Doubt, nativeness: float) -> float:
     expected, said = aligned.counts(doubt)
     accent = _FOR_CHANGED_SOUNDS if 0.5 * expected < said < 1.7 * expected else _FOR_AN_ACCENT
-    named = any(token.name for token in aligned.tokens[doubt.tokens])
-    return _FOR_A_NAME * named + accent * max(_NATIVE - nativeness, 0)
+    unusual = any(token.name or len(token.readings) > 2 for token in aligned.tokens[doubt.tokens])
+    return (
+        _FOR_A_NAME * unusual
+        + accent * max(_NATIVE - nativeness, 0)
+        + _FOR_OTHER_DOUBTS * max(aligned.cost_elsewhere(doubt) - _NATIVE_COST, 0)
+    )
 
 
 def _describe(aligned: Aligned, doubt: Doubt, heard: str) -> tuple[FaultKind, str]:

@@ -80,6 +80,12 @@ class Aligned:
             np.count_nonzero(self.heard[doubt.frames])
         )
 
+    def cost_elsewhere(self, doubt: Doubt) -> float:
+        """Nats against each phone of the rest of the text, which an accent raises all along."""
+        own = slice(2 * doubt.tokens.start, 2 * doubt.tokens.stop + 1)
+        elsewhere = self._costs.sum() - self._costs[own].sum() + 2 * (len(self.doubts) - 1)
+        return float(elsewhere / (self.expected.sum() - self.expected[doubt.tokens].sum() + 5))
+
     def settled(self, mistakes: Sequence[Doubt]) -> Path:
         """The path once every doubt but the `mistakes` is taken to be the text after all."""
         if not (mistakes or len(self.path.skipped) or FILLER in self.path.labels):
@@ -97,14 +103,12 @@ class Aligned:
         """What the phones say of a doubt, as the features that `check` weighs."""
         strict = align(self.log_odds[doubt.window], self.spellings[doubt.anchors], _STRICT)
         expected, heard = self.counts(doubt)
-        own = slice(2 * doubt.tokens.start, 2 * doubt.tokens.stop + 1)
-        elsewhere = self._costs.sum() - self._costs[own].sum() + 2 * (len(self.doubts) - 1)
         features: list[Any] = [
             min(strict.total, 150),
             expected,
             max(expected - heard, 0),
             max(heard - expected, 0),
-            10 * elsewhere / (self.expected.sum() - expected + 5),
+            10 * self.cost_elsewhere(doubt),
             doubt.tokens.start == 0,
             doubt.tokens.stop == len(self.tokens),
             max(sum(self.expected[doubt.anchors]) - expected, 0),
