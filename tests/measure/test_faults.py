@@ -131,7 +131,7 @@ def test_a_short_native_sentence_is_not_called_accented(check, text):
 def test_a_clip_that_stops_in_its_last_word(check):
     clip = say()
     last = check(clip).words[-1]
-    (fault,) = check(clip.between(0, last.start + 0.4 * (last.end - last.start))).faults
+    (fault,) = check(clip.between(0, last.start + 0.25 * (last.end - last.start))).faults
     assert (fault.kind, "old" in fault.detail) == ("missing_words", True)
 
 

@@ -8,7 +8,7 @@ from voicecheck.measure.inspection import Inspection
 
 _LAST_SECONDS = 0.03
 # The last moment's level as a share of the speech's: enough alone, and with the word in doubt.
-_LOUD, _AUDIBLE = 0.5, 0.08
+_LOUD, _AUDIBLE = 0.38, 0.08
 _ABOVE_THE_NOISE, _SOUNDS_LOST = 4, 2
 
 
