@@ -12,10 +12,6 @@ class BadAudio(VoicecheckError):
 class NoSpeech(BadAudio):
     """The file decodes, but holds too little speech."""
 
-    def __init__(self, message: str, seconds: float = 0.0) -> None:
-        super().__init__(message)
-        self.seconds = seconds
-
 
 class ScorerUnavailable(VoicecheckError):
     """A model or service could not be used. The audio may be fine, so this is never cached."""

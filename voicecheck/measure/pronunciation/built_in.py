@@ -8,7 +8,7 @@ from voicecheck.measure.inspection import Inspection, hear
 from voicecheck.measure.networks import whisper
 from voicecheck.measure.networks.piper import MODEL_VOICES
 from voicecheck.measure.pronunciation import accent
-from voicecheck.measure.pronunciation.marks import Marks, mark_tokens, written_words
+from voicecheck.measure.pronunciation.marks import Marks, mark_tokens, timed_words
 
 _FEWEST_FRAMES, _MARGIN_FRAMES = 75, 9
 
@@ -43,7 +43,7 @@ class BuiltInPronunciation:
                 marks |= mark_tokens(found, alike, native, raws[-1], fitted)
         if not raws:
             return Score(reason="too little of its sentence could be made out")
-        return Score(fmean(raws), words=written_words(inspection, marks))
+        return Score(fmean(raws), words=timed_words(inspection, marks))
 
 
 def _sentences(inspection: Inspection) -> list[slice]:

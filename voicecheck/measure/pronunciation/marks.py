@@ -73,7 +73,7 @@ def mark_tokens(
     return marks
 
 
-def written_words(inspection: Inspection, marks: Marks) -> tuple[Word, ...]:
+def timed_words(inspection: Inspection, marks: Marks) -> tuple[Word, ...]:
     """Every written word. One that is missing or wrong scores 0, and is named by its fault."""
     tokens = inspection.words.aligned.tokens
     return tuple(
