@@ -50,4 +50,5 @@ def _pitch(frames: Floats) -> Floats:
     dips[:, : shortest - 1] = False
     levels = head.std(axis=1)
     voiced = dips.any(axis=1) & (levels > 0.03 * levels.max())
-    return np.where(voiced, _RATE / (dips.argmax(axis=1) + 1), np.nan).astype(np.float32)
+    found: Floats = np.where(voiced, _RATE / (dips.argmax(axis=1) + 1), np.nan).astype(np.float32)
+    return found

@@ -94,7 +94,8 @@ class VoiceRuler:
     def _public_against(self, enrolled: Floats) -> Floats:
         """The public speakers most like the user, each against each take."""
         nearest, commonness = self._cohort.nearest(enrolled.mean(axis=0))
-        return nearest @ enrolled.T - commonness[:, None]
+        found: Floats = nearest @ enrolled.T - commonness[:, None]
+        return found
 
     def _strangers(self) -> list[str]:
         """The takes far from the one that is most like the rest, if they are the minority."""

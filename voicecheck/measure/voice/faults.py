@@ -92,12 +92,13 @@ def _somebody_else(shares: Floats) -> tuple[int, int] | None:
     if len(shares) < 2 or shares[worst := int(shares.argmin())] > _STRANGER_IN_PART[-1]:
         return None
     own = np.flatnonzero(shares > 0.5)
-    start, end = own[own < worst].max(initial=-1) + 1, own[own > worst].min(initial=len(shares))
+    start = int(own[own < worst].max(initial=-1)) + 1
+    end = int(own[own > worst].min(initial=len(shares)))
     rest = np.delete(shares, slice(start, end))
     if not len(rest) or np.percentile(rest, 75) < _REST_IS_THE_USER:
         return None
     limit = _STRANGER_IN_PART[min(end - start, len(_STRANGER_IN_PART)) - 1]
-    return (int(start), int(end)) if shares[start:end].mean() < limit else None
+    return (start, end) if shares[start:end].mean() < limit else None
 
 
 def _without(ruler: VoiceRuler, heard: Voiceprint, span: tuple[int, int]) -> tuple[Score, Fault]:

@@ -23,7 +23,10 @@ def fingerprint(samples: Floats) -> Fingerprint:
     # Smoothed, since two copies need not be cut into steps at the same samples.
     totals = np.cumsum(power, axis=0, dtype=float)
     levels = np.log(totals[6::2] - totals[:-6:2] + 1e-4 * power.mean() + 1e-12)
-    return np.where(np.diff(levels[2:] - levels[:-2], axis=1) > 0, 1, -1).astype(np.int8)
+    found: Fingerprint = np.where(np.diff(levels[2:] - levels[:-2], axis=1) > 0, 1, -1).astype(
+        np.int8
+    )
+    return found
 
 
 def pack_fingerprint(signs: Fingerprint) -> str:

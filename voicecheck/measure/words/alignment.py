@@ -138,7 +138,7 @@ class _Lattice:
             ways += [(state - 1, row[state - 1] - self._step[state])]
             ways += [(state - 2, row[state - 2] - self._hop[state])]
             if self._enter[state] < np.inf:
-                source, score = self._arriving(row, self._boundary[state])
+                source, score = self._arriving(row, int(self._boundary[state]))
                 ways.append((source, score - self._enter[state]))
             state = max(ways, key=lambda way: way[1])[0]
             states.append(state)
